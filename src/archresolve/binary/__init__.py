@@ -1,0 +1,1 @@
+"""Reading built files and judging them against a machine, for `check`."""

@@ -1,0 +1,78 @@
+"""`archresolve` with no command: the report, --cmake-args, --json and --print."""
+
+from argparse import Namespace
+
+from .. import handoff
+from ..cuda.select import no_toolkit
+from ..given import Given, Settings
+from ..notes import ResolveError, bad_input, suggest
+from ..plan import Plan
+from ..system import System
+from . import common
+
+PRINTABLE = (
+    "cuda-architectures",
+    "cuda-gencode",
+    "torch-arch-list",
+    "cpu-level",
+    "cpu-features",
+    "cpu-flags",
+    "ggml",
+    "env",
+    "cmake-dir",
+)
+
+
+def main(arguments: Namespace) -> int:
+    system, own = System(), common.options(arguments)
+    if arguments.print == "cmake-dir":
+        print(handoff.cmake_dir())
+        return 0
+    if arguments.print is not None:
+        plan, text = _value(arguments.print, own, system)
+    else:
+        plan = common.resolve(own, system)
+        text = _whole(plan, arguments, system)
+    print(text)
+    common.show(() if arguments.json else plan.notes)
+    return 0
+
+
+def _whole(plan: Plan, arguments: Namespace, system: System) -> str:
+    if arguments.cmake_args:
+        words = plan.cmake_args()
+        handoff.refuse_unquotable(words)
+        # PowerShell splits $(...) at newlines only; many a setup.py splits at spaces only.
+        return ("\n" if system.platform == "win32" else " ").join(words)
+    if arguments.json:
+        from ..output import as_json
+
+        return as_json.render(plan)
+    from ..output import report
+
+    return report.render(plan, verbose=arguments.verbose)
+
+
+def _value(what: str, own: list[Given], system: System) -> tuple[Plan, str]:
+    if what not in PRINTABLE:
+        raise bad_input("bad-usage", f"--print has no value {what!r}", suggest(what, PRINTABLE))
+    from ..output import env, ggml, torch
+
+    if what in ("ggml", "env"):
+        plan = common.resolve(own, system)
+        if what == "ggml":
+            return plan, ggml.render(plan)
+        return plan, env.render(plan, common.plan_for_torch(plan, system), system.env)
+    if what.startswith("cpu-"):
+        plan = common.resolve(own, system, ["cpu"])
+        words = plan.cpu.flags if what == "cpu-flags" else plan.cpu.features
+        return plan, plan.cpu.level or "" if what == "cpu-level" else " ".join(words)
+    plan = common.resolve(own, system, ["cuda"], for_torch=what == "torch-arch-list")
+    if plan.cuda is None:
+        chosen = Settings(plan.given).winner("cuda")
+        if chosen and chosen.text.lower() not in ("auto", "native"):
+            return plan, ""  # turned off
+        raise ResolveError(no_toolkit())
+    if what == "torch-arch-list":
+        return plan, torch.arch_list(plan.cuda)
+    return plan, " ".join(plan.cuda.gencode_flags) if what == "cuda-gencode" else str(plan.cuda.targets)

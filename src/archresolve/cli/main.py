@@ -1,0 +1,138 @@
+"""The command line: parsing, dispatch and exit status."""
+
+import argparse
+import contextlib
+import importlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from .. import __version__
+from ..notes import ResolveError, bad_input, suggest
+from ..settings import SETTINGS
+from .answer import PRINTABLE
+
+_COMMANDS = {
+    "run": "run cmake, pip or a build script with the answer applied",
+    "gpu": "a card's capability, features, and first and last toolkit",
+    "snapshot": "describe this machine as one line of JSON, for --machine",
+    "doctor": "say whether a build can work here",
+    "check": "say whether a built file or wheel will fail on a machine",
+}
+_SETTINGS_OF = {"gpu": (), "snapshot": ("machine",), "check": ("machine", "gpu", "cpu")}
+_EXAMPLES = """
+examples:
+  archresolve                                what is here, and what a build would get
+  cmake -B build $(archresolve --cmake-args) configure any CMake project, unedited
+  archresolve run -- pip install .           the same for pip, or for a build script
+  archresolve --gpu "RTX 4090" --cpu x86-64-v3 --cmake-args
+                                             build for another machine
+  archresolve gpu P40                        which number is my card, and which CUDA do I need?
+
+Each setting is also ARCHRESOLVE_NAME in the environment or in CMake, and a key of
+[tool.archresolve]. Exit status: 0 done, 1 cannot be met, 2 bad usage or input."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise bad_input("bad-usage", message, f"see `{self.prog} --help`")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    _prepare_process()
+    try:
+        command, arguments = _parse(words)
+        module = importlib.import_module(f".{command or 'answer'}", __package__)
+        status: int = module.main(arguments)
+        sys.stdout.flush()
+    except ResolveError as error:
+        _report_failure(error, words[: words.index("--")] if "--" in words else words)
+        return error.status
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python complains again as it exits
+        return 141
+    return status
+
+
+def _prepare_process() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    with contextlib.suppress(ValueError):  # not the main thread
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # to unwind
+
+
+def _report_failure(error: ResolveError, words: Sequence[str]) -> None:
+    print(error, file=sys.stderr)
+    # The shell ignores the status of $(...), so CMake has to be stopped by what it is given.
+    if any(word.replace("_", "-").startswith("--cmake") for word in words):
+        print("-Darchresolve-failed")
+    elif "--json" in words:
+        from ..output.as_json import document
+
+        print(document(error.notes))
+
+
+def _parse(words: list[str]) -> tuple[str, argparse.Namespace]:
+    command = _take_command(words)
+    parser = _parser(command)
+    arguments, unknown = parser.parse_known_args(words)
+    if unknown:
+        word = unknown[0].partition("=")[0]
+        options = [option for action in parser._actions for option in action.option_strings]
+        valid = options if word.startswith("-") or command else list(_COMMANDS)
+        fix = suggest(word, valid, f"see `{parser.prog} --help`")
+        raise bad_input("bad-usage", f"unknown argument {word!r}", fix)
+    return command, arguments
+
+
+def _take_command(words: list[str]) -> str:
+    """Removes the command's name, which may follow settings."""
+    valued = {"--print", *(f"--{s.name}" for s in SETTINGS.values() if s.kind != "switch")}
+    for index, word in enumerate(words):
+        if not word.startswith("-") and not (index and words[index - 1] in valued):
+            return words.pop(index) if word in _COMMANDS else ""
+    return ""
+
+
+def _parser(command: str) -> _Parser:
+    listed = "\n".join(f"  {name:10}{text}" for name, text in _COMMANDS.items())
+    summary = "Find the real CUDA architectures and CPU flags for a build."
+    parser = _Parser(
+        prog=f"archresolve {command}".strip(),
+        usage=None if command else "archresolve [COMMAND] [SETTINGS] [--cmake-args | --json | --print WHAT]",
+        description=_COMMANDS.get(command, f"{summary}\n\ncommands:\n{listed}"),
+        epilog=None if command else _EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    outputs = parser.add_mutually_exclusive_group() if not command else parser
+    if command in ("", "gpu", "doctor", "check"):
+        outputs.add_argument("--json", action="store_true", help="print the whole result as JSON")
+    if not command:
+        outputs.add_argument("--cmake-args", action="store_true", help="print arguments for CMake")
+        outputs.add_argument("--print", metavar="WHAT", help=f"print one of {', '.join(PRINTABLE)}")
+        parser.add_argument("-v", "--verbose", action="store_true", help="show every route tried")
+        parser.add_argument("--version", action="version", version=f"archresolve {__version__}")
+    elif command == "run":
+        parser.add_argument("command", nargs=argparse.REMAINDER, metavar="-- COMMAND")
+    elif command == "gpu":
+        parser.add_argument("name", nargs="+", metavar="NAME", help="such as RTX 4090, or 8.9")
+    elif command == "check":
+        what = "an ELF file, archive, wheel or folder, or an installed distribution's name"
+        parser.add_argument("files", nargs="+", metavar="FILE", help=what)
+    group = parser.add_argument_group("settings")
+    for setting in (SETTINGS[name] for name in _SETTINGS_OF.get(command, SETTINGS)):
+        option = f"--{setting.name}"
+        if setting.kind == "switch":
+            group.add_argument(option, action=argparse.BooleanOptionalAction, help=setting.help)
+        else:
+            action = "append" if setting.kind == "many" else "store"
+            group.add_argument(option, action=action, metavar=setting.metavar, help=setting.help)
+    return parser

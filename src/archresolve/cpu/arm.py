@@ -1,0 +1,56 @@
+"""The aarch64 features. Bits are those of Linux's HWCAP (0 to 63) and HWCAP2 (64 and up)."""
+
+from .features import Bit, Family, Feature
+
+_LEVEL_ONLY = {"dcpop", "jscvt", "fcma", "pauth", "flagm", "rcpc2", "sb", "frintts"}
+
+
+def _row(name: str, bit: int, needs: str, instruction: str, macro: str, aliases: str = "") -> Feature:
+    macro = macro if not macro or macro.startswith("_") else f"__ARM_FEATURE_{macro}"
+    where = Bit(0, 0, *divmod(bit, 64))
+    return Feature(name, where, needs, instruction, macro, aliases, has_flag=name not in _LEVEL_ONLY)
+
+
+# fmt: off
+AARCH64 = Family(
+    "aarch64",
+    (
+        _row("simd", 1, "", "add v0.4s,v0.4s,v0.4s", "__ARM_NEON", "asimd neon AdvSIMD"),
+        _row("crc", 7, "", "crc32b w0,w0,w0", "CRC32", "crc32 armv8_crc32"),
+        _row("lse", 8, "", "ldadd w1,w1,[x0]", "ATOMICS", "atomics armv8_1_atomics"),
+        _row("rdma", 12, "simd", "sqrdmlah v0.4s,v0.4s,v0.4s", "QRDMX", "asimdrdm rdm"),
+        _row("dcpop", 16, "", "dc cvap,x0", "", "dpb"),
+        _row("aes", 3, "simd", "aese v0.16b,v0.16b", "AES"),
+        _row("sha2", 6, "simd", "sha256su0 v0.4s,v0.4s", "SHA2", "sha256"),
+        _row("sha3", 17, "sha2", "rax1 v0.2d,v0.2d,v0.2d", "SHA3"),
+        _row("sm4", 19, "simd", "sm4e v0.4s,v0.4s", "SM4"),
+        _row("fp16", 10, "simd", "fadd v0.8h,v0.8h,v0.8h", "FP16_VECTOR_ARITHMETIC", "asimdhp"),
+        _row("fp16fml", 23, "fp16", "fmlal v0.4s,v1.4h,v2.4h", "FP16_FML", "asimdfhm fhm"),
+        _row("dotprod", 20, "simd", "sdot v0.4s,v0.16b,v0.16b", "DOTPROD", "asimddp"),
+        _row("rcpc", 15, "", "ldapr w1,[x0]", "RCPC", "lrcpc"),
+        _row("jscvt", 13, "", "fjcvtzs w1,d0", "JCVT"),
+        _row("fcma", 14, "simd", "fcadd v0.4s,v0.4s,v0.4s,#90", "COMPLEX"),
+        _row("pauth", 30, "", "xpaci x1", "PAUTH", "paca"),
+        _row("flagm", 27, "", "setf8 w1", ""),
+        _row("rcpc2", 26, "rcpc", "ldapur w1,[x0]", "", "ilrcpc lrcpc2"),
+        _row("sb", 29, "", "sb", ""),
+        _row("frintts", 72, "", "frint32z s0,s0", "FRINT", "frint"),
+        _row("i8mm", 77, "simd", "smmla v0.4s,v0.16b,v0.16b", "MATMUL_INT8"),
+        _row("bf16", 78, "simd", "bfdot v0.4s,v0.8h,v0.8h", "BF16_VECTOR_ARITHMETIC"),
+        _row("sve", 22, "fp16", "add z0.s,z0.s,z0.s", "SVE"),
+        _row("sve2", 65, "sve", "sqrdmlah z0.s,z0.s,z0.s", "SVE2"),
+        _row("sme", 87, "fp16 bf16", "rdsvl x1,#1", "SME"),
+    ),
+    {
+        "armv8-a": "simd",
+        "armv8.1-a": "armv8-a crc lse rdma",
+        "armv8.2-a": "armv8.1-a dcpop",
+        "armv8.3-a": "armv8.2-a rcpc jscvt fcma pauth",
+        "armv8.4-a": "armv8.3-a dotprod flagm rcpc2",
+        "armv8.5-a": "armv8.4-a sb frintts",
+        "armv8.6-a": "armv8.5-a i8mm bf16",
+        "armv9-a": "armv8.5-a sve2 fp16fml",
+    },
+    portable="armv8-a",
+)
+# fmt: on

@@ -1,0 +1,168 @@
+"""Asking the build's compiler and assembler which flags they can honour."""
+
+import os
+import re
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from ..given import Given
+from ..notes import bad_input, suggest, unmet
+from ..system import Output, System, Task
+from .features import Family, Features
+from .flags import MSVC_STEPS, Flags, spell
+from .machine import family_name
+from .x86 import X86_64
+
+_SOURCE = ("-x", "c++", "-")
+_REFUSED = re.compile(r"(?:unrecognized|unknown|unsupported)[^'\n]*'-m([\w.-]+)'")
+
+
+class Compiler(NamedTuple):
+    command: tuple[str, ...]
+    family: str  # the processor that it builds for
+    is_msvc: bool = False
+
+    def __str__(self) -> str:
+        return " ".join(self.command)
+
+
+def find(command: tuple[str, ...], named: Given | None, system: System) -> Compiler | None:
+    """CMake's compiler, else the named one, else the one that CMake would find."""
+    if not command and named:
+        command = _command(named, system)
+    if not command:
+        defaults = ("cl",) * (system.platform == "win32") + ("c++", "g++", "clang++")
+        command = tuple(filter(None, map(system.which, defaults)))[:1]
+    return identify(command, system) if command else None
+
+
+def _command(named: Given, system: System) -> tuple[str, ...]:
+    first, *rest = named.text.split()  # CXX may be "ccache g++"
+    for program, arguments in ((named.text, []), (first, rest)):
+        if path := system.which(program):
+            return (path, *arguments)
+    found = (p for folder in system.paths("PATH") for p in system.find(folder, "*++*"))
+    fix = suggest(first, map(os.path.basename, found), "give the path of a C++ compiler")
+    raise bad_input("missing-compiler", f"there is no C++ compiler at {named}", fix)
+
+
+def identify(command: tuple[str, ...], system: System) -> Compiler:
+    name = os.path.basename(command[0]).lower().removesuffix(".exe")
+    output = system.run(command if name == "cl" else [*command, "-dumpmachine"])
+    if name == "cl":  # with no arguments it prints "... Compiler Version 19.40.33811 for x64"
+        found = re.search(r"\d+\.\d+\.\d+.*?\b(x64|x86|ARM64)\b", output.err + output.out)
+    else:
+        found = re.fullmatch(r"(\w+)-[\w.-]+\s*", output.out)
+    if found is None:
+        reason = "it does not say which processor it builds for" if output.ok else output.complaint
+        message = f"{' '.join(command)} is not a working C++ compiler: {reason}"
+        raise unmet("broken-compiler", message, "name a working one: pass --cxx PATH")
+    return Compiler(command, family_name(found[1]), name in ("cl", "clang-cl"))
+
+
+def native_tuning(compiler: Compiler, system: System) -> tuple[str, ...]:
+    """The -mtune that -march=native implies. Its -march is not safe to take; this is."""
+    native = "-march=native" if compiler.family == X86_64.name else "-mcpu=native"
+    said = system.run([*compiler.command, native, "-###", "-E", *_SOURCE]).err
+    for pattern in (r"-mtune=", r'"-target-cpu" "', r"-mcpu="):
+        names = [name for name in re.findall(pattern + r"([\w.-]+)", said) if name != "native"]
+        if names:
+            return () if names[-1] in ("generic", "x86-64") else (f"-mtune={names[-1]}",)
+    return ()
+
+
+def features_of(
+    compiler: Compiler, family: Family, flags: Sequence[str], origin: str, system: System
+) -> Features:
+    """What someone's own flags turn on, read from the compiler's macros."""
+    if compiler.is_msvc:
+        return MSVC_STEPS.get("/" + flags[-1][1:], family.levels[family.baseline])
+    output = system.run([*compiler.command, *flags, "-dM", "-E", *_SOURCE])
+    if not output.ok:
+        message = f"{compiler} rejects {' '.join(flags)} (from {origin}): {output.complaint}"
+        raise unmet("flags-rejected", message, f"take it out of {origin}, or correct it")
+    macros = set(re.findall(r"^#define (\w+)", output.out, re.M))
+    found = {feature.name for feature in family.features.values() if feature.macro in macros}
+    # Some features have no macro, or none in older compilers; a level that is named has them all.
+    levels = (flag.removeprefix("-march=").partition("+")[0] for flag in flags)
+    named = [family.levels[level] for level in levels if level in family.levels]
+    silent = {name for name in (named[-1] if named else ()) if not family.features[name].has_flag}
+    return family.usable(frozenset(found | silent | ({"sahf"} if "sse4.2" in found else set())))
+
+
+class Trial:
+    """Compiles and assembles one instruction of each feature, with every compiler of the build."""
+
+    def __init__(self, compilers: Sequence[Compiler], family: Family, system: System) -> None:
+        self._compilers, self._family, self._system = compilers, family, system
+
+    def confirm(self, wanted: Features, tuning: tuple[str, ...]) -> Flags:
+        """The most of ``wanted`` that can be had. Usually the first attempt is the answer."""
+        family = self._family
+        flags = spell(family, family.level_of(wanted), wanted)
+        refusal = self._refusal(flags, wanted, tuning)
+        if refusal is None:
+            return flags._replace(options=flags.options + tuning)
+        if unknown := wanted.intersection(_REFUSED.findall(refusal.err)):
+            return self.confirm(family.usable(wanted - unknown), tuning)
+        if tuning and self._refusal(flags, wanted) is None:
+            return flags
+        flags = self._one_by_one(wanted)
+        tuned = tuning and self._refusal(flags, None, tuning) is None
+        return flags._replace(options=flags.options + tuning) if tuned else flags
+
+    def _one_by_one(self, wanted: Features) -> Flags:
+        family = self._family
+        base = self._highest_level(wanted)
+        named = base.options[0].partition("+")[0] == f"-march={base.level}"
+        # Some flags turn on more than they say (+sme brings SVE2 in gcc 14), so each is also
+        # checked for that, unless this compiler's floor is itself above the level.
+        limit = wanted if self._refusal(base, wanted) is None else None
+
+        def works(name: str) -> bool:
+            features = family.with_needs(base.features | {name})
+            return not self._refusal(spell(family, base.level, features, name_level=named), limit)
+
+        tasks = {name: Task(partial(works, name)) for name in family.extras(base.level, wanted)}
+        kept = family.usable(base.features | {name for name in tasks if tasks[name].result()})
+        return spell(family, base.level, kept, name_level=named)
+
+    def _highest_level(self, wanted: Features) -> Flags:
+        family = self._family
+        refusal = Output()
+        for level, features in reversed(family.levels.items()):
+            # Before gcc 11 and clang 12 the x86-64 levels have no names.
+            for name_level in (True, False) if family is X86_64 else (True,):
+                if features <= wanted:
+                    flags = spell(family, level, features, name_level=name_level)
+                    if (failed := self._refusal(flags, None)) is None:
+                        return flags
+                    refusal = failed
+        raise unmet(
+            "broken-compiler",
+            f"{self._compilers[0]} cannot compile even for {family.baseline}: {refusal.complaint}",
+            "repair the compiler and its assembler, or pass --cpu off",
+        )
+
+    def _refusal(
+        self, flags: Flags, limit: Features | None, more: tuple[str, ...] = ()
+    ) -> Output | None:
+        source = self._source(flags.features, limit)
+        for compiler in self._compilers:
+            command = [*compiler.command, *flags.options, *more, "-pipe", "-c", "-o", os.devnull]
+            output = self._system.run([*command, *_SOURCE], stdin=source)
+            if not output.ok:
+                return output
+        return None
+
+    def _source(self, used: Features, limit: Features | None) -> str:
+        # Inline assembly, since <immintrin.h> alone takes half a second to compile.
+        features = self._family.features.values()
+        lines = [f'__asm__("{f.instruction}");' for f in features if f.name in used]
+        lines += [
+            f"#ifdef {f.macro}\n#error {f.name} is turned on too\n#endif"
+            for f in features
+            if limit is not None and f.macro and f.name not in limit
+        ]
+        return "\n".join(["void trial() {", *lines, "}\n"])

@@ -1,0 +1,94 @@
+"""What a CPU feature and a CPU family are. The tables are in x86.py and arm.py."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+Features = frozenset[str]
+
+
+class Bit(NamedTuple):
+    """Where the hardware reports a feature: in a CPUID register, or in an HWCAP word."""
+
+    leaf: int
+    subleaf: int
+    register: int
+    bit: int
+
+
+class Feature(NamedTuple):
+    name: str  # the compiler's
+    bit: Bit
+    needs: str  # what it builds on, and whatever its flag also turns on in gcc or clang
+    instruction: str  # proves that the assembler knows it
+    macro: str  # defined when the compiler may use it; empty if there is none
+    aliases: str = ""  # the names that kernels and tools use
+    state: int = 0  # the XCR0 bits that the operating system has to set
+    has_flag: bool = True  # False: it comes only with a level
+    in_cpuinfo: bool = True  # False: Linux does not list it, so its absence says nothing
+
+
+def _key(word: str) -> str:
+    return re.sub(r"[-_.]", "", word.lower())
+
+
+class Family:
+    def __init__(
+        self, name: str, features: Iterable[Feature], levels: Mapping[str, str], portable: str
+    ) -> None:
+        """Each level names what it adds; a level named there stands for its features."""
+        self.name, self.portable = name, portable
+        self.features = {feature.name: feature for feature in features}
+        self._names = {
+            _key(word): feature.name
+            for feature in self.features.values()
+            for word in (feature.name, *feature.aliases.split())
+        }
+        self.levels: dict[str, Features] = {}
+        for level, words in levels.items():
+            parts = (self.levels.get(word, {word}) for word in words.split())
+            self.levels[level] = self.with_needs(frozenset().union(*parts))
+        self.baseline = next(iter(self.levels))
+
+    def __repr__(self) -> str:
+        return f"<{self.name}>"
+
+    def lookup(self, word: str) -> str | None:
+        """The compiler's name for a feature, given any tool's."""
+        return self._names.get(_key(word))
+
+    def recognise(self, words: Iterable[str]) -> Features:
+        """Known words become the compiler's names. The others stay, for later releases."""
+        return frozenset(self.lookup(word) or word for word in words)
+
+    def with_needs(self, names: Iterable[str]) -> Features:
+        closed = set(names)
+        for feature in reversed(self.features.values()):  # a feature follows those that it needs
+            if feature.name in closed:
+                closed.update(feature.needs.split())
+        return frozenset(closed)
+
+    def usable(self, names: Features) -> Features:
+        """The known features whose prerequisites are all there."""
+        kept = set(self.levels[self.baseline])
+        for feature in self.features.values():
+            if feature.name in names and kept.issuperset(feature.needs.split()):
+                kept.add(feature.name)
+        return frozenset(kept)
+
+    def level_of(self, names: Features) -> str:
+        """The highest level that is complete."""
+        complete = [level for level, needed in self.levels.items() if needed <= names]
+        return complete[-1] if complete else self.baseline
+
+    def ordered(self, names: Iterable[str]) -> list[str]:
+        wanted = set(names)
+        return [name for name in self.features if name in wanted]
+
+    def extras(self, level: str, names: Features) -> list[str]:
+        return [n for n in self.ordered(names - self.levels[level]) if self.features[n].has_flag]
+
+    def describe(self, names: Features) -> str:
+        """As the `cpu` setting spells it: x86-64-v3+avxvnni."""
+        level = self.level_of(names)
+        return "+".join([level, *self.extras(level, names)])

@@ -1,0 +1,34 @@
+"""Spelling a set of features as flags."""
+
+from typing import NamedTuple
+
+from .arm import AARCH64
+from .features import Family, Features
+from .x86 import X86_64
+
+_V2, _V3, _V4 = (X86_64.levels[f"x86-64-v{n}"] for n in (2, 3, 4))
+# MSVC has only these steps, and each lets it use everything in the set.
+MSVC_STEPS = {"/arch:AVX512": _V4, "/arch:AVX2": _V3, "/arch:AVX": X86_64.with_needs(_V2 | {"avx"})}
+
+
+class Flags(NamedTuple):
+    level: str
+    features: Features  # what they turn on
+    options: tuple[str, ...]
+
+
+def spell(family: Family, level: str, features: Features, *, name_level: bool = True) -> Flags:
+    """The level, plus one flag for each extra. Without ``name_level``, every feature is an extra."""
+    base = level if name_level else family.baseline
+    extras = family.extras(base, features)
+    turned_on = family.levels[base].union(extras)
+    if family is AARCH64:
+        return Flags(level, turned_on, ("-march=" + "+".join([base, *extras]),))
+    return Flags(level, turned_on, (f"-march={base}", *(f"-m{name}" for name in extras)))
+
+
+def spell_for_msvc(family: Family, features: Features) -> Flags:
+    for option, needed in MSVC_STEPS.items():
+        if family is X86_64 and needed <= features:
+            return Flags(family.level_of(needed), needed, (option,))
+    return Flags(family.baseline, family.levels[family.baseline], ())

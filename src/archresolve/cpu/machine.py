@@ -1,0 +1,39 @@
+"""A machine's CPU."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from .arm import AARCH64
+from .features import Family, Features
+from .x86 import X86_64
+
+FAMILIES = {family.name: family for family in (X86_64, AARCH64)}
+_SYNONYMS = {"x86_64": "x86-64", "amd64": "x86-64", "x64": "x86-64", "arm64": "aarch64"}
+
+
+def family_name(processor: str) -> str:
+    """From uname's, a compiler's or CMake's name for a processor."""
+    return _SYNONYMS.get(processor.lower(), processor.lower())
+
+
+class Cpu(NamedTuple):
+    family: str  # possibly one that has no table
+    name: str = ""
+    reported: Features = frozenset()  # includes features that this release does not know
+
+    @classmethod
+    def from_words(cls, family: str, name: str, words: Iterable[str]) -> "Cpu":
+        known = FAMILIES.get(family)
+        return cls(family, name, known.recognise(words) if known else frozenset(words))
+
+    @property
+    def table(self) -> Family | None:
+        return FAMILIES.get(self.family)
+
+    @property
+    def features(self) -> Features:
+        return self.table.usable(self.reported) if self.table else frozenset()
+
+    @property
+    def level(self) -> str | None:
+        return self.table.level_of(self.features) if self.table else None

@@ -1,0 +1,103 @@
+"""A CPU from the output of lscpu, /proc/cpuinfo or macOS's sysctl.
+
+Labels are translated, so the list of features is recognised by what it holds.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from .arm import AARCH64
+from .features import Family
+from .machine import Cpu, family_name
+from .x86 import X86_64
+
+_ALWAYS_LISTED = {X86_64: {"fpu", "sse2"}, AARCH64: {"fp", "asimd"}}
+_WORDS = re.compile(r"[a-z0-9_ \t]+")
+_CUT = re.compile(r"(\.\.\.|…|(?<=\w)>)\s*$")
+_BRAND = re.compile(
+    r"(?:^\W*(?:model name|型号名称|machdep\.cpu\.brand_string|cpu)\s*[:：=]\s*(\D.*)"
+    r"|[:：]\s*((?:\d+th Gen )?(?:Intel\(R\)|INTEL\(R\)|AMD (?:EPYC|Ryzen)).*))",
+    re.I,
+)
+_OTHER_FAMILY = re.compile(
+    r"[:：]\s*(?:(ppc64le|ppc64|s390x|riscv64|loongarch64|armv[67]l)\s*$|(POWER)\d|(rv64)i)"
+)
+_SYSCTL = re.compile(r"\b(hw\.optional\.[\w.]+|machdep\.cpu\.\w*features)\s*[:=] *(.*)")
+
+
+class Reading(NamedTuple):
+    cpus: tuple[Cpu, ...]  # one for each distinct list of features
+    cut_short: bool = False
+
+
+def read(lines: Sequence[str]) -> Reading:
+    brands = (_BRAND.search(line) for line in lines if len(line) < 300)
+    name = next((" ".join((b[1] or b[2]).split()) for b in brands if b), "")
+    lists = dict.fromkeys(_feature_lists(lines))
+    cpus = [Cpu.from_words(family.name, name, text.split()) for family, text, _ in lists]
+    cpus = cpus or _from_sysctl(lines, name) or _of_another_family(lines, name)
+    # Linux lists `lm` well after `sse2`, so a list without it has lost its end.
+    cut = any(cut or (family is X86_64 and " lm " not in f"{text} ") for family, text, cut in lists)
+    return Reading(tuple(dict.fromkeys(cpus)), cut)
+
+
+def _feature_lists(lines: Sequence[str]) -> Iterator[tuple[Family, str, bool]]:
+    for number, line in enumerate(lines):
+        if "fpu" not in line and "asimd" not in line:
+            continue
+        start = re.search(r"\b(?:fpu|fp(?=\s+asimd))\b", line)
+        if start is None:
+            continue
+        family = X86_64 if start[0] == "fpu" else AARCH64
+        text = line[start.start() :]
+        if not _WORDS.match(text.removeprefix("fpu").lstrip()):  # "fpu : yes"
+            continue
+        following = number + 1
+        while following < len(lines) and _continues(lines[following], family):
+            text = _rejoin(text, lines[following], family)
+            following += 1
+        words = re.findall(r"[a-z0-9_]+", text)
+        cut = bool(_CUT.search(text))
+        if re.search(r"\w(\.\.\.|…|>)\s*$", text):
+            words = words[:-1]  # it may be the start of a longer name
+        if _ALWAYS_LISTED[family].issubset(words):
+            yield family, " ".join(words), cut
+
+
+def _continues(line: str, family: Family) -> bool:
+    """Whether a line is the rest of a list that a terminal or an editor wrapped."""
+    body = _CUT.sub("", line.lstrip("> ")).strip()
+    if not _WORDS.fullmatch(body) or body.startswith(("fpu ", "fp ")):
+        return False
+    words = body.split()
+    return line[0].isspace() or "_" in body or sum(bool(family.lookup(w)) for w in words) > 1
+
+
+def _rejoin(text: str, line: str, family: Family) -> str:
+    # lscpu wraps in the middle of a word, and the space at a break is lost when it does not.
+    rest = line.lstrip("> \t")
+    straddling = text.split()[-1] + rest.split()[0]
+    is_one_word = family.lookup(straddling) or straddling == "lm"
+    return text.rstrip() + ("" if is_one_word else " ") + rest
+
+
+def _from_sysctl(lines: Sequence[str], name: str) -> list[Cpu]:
+    words: list[str] = []
+    for entry in filter(None, (_SYSCTL.search(line) for line in lines)):
+        key, value = entry[1], entry[2].strip()
+        if key.startswith("machdep"):
+            words += value.lower().split()
+        elif value == "1":
+            words.append(key.rpartition(".")[2].removeprefix("FEAT_").lower())
+    if "fpu" in words:
+        return [Cpu.from_words(X86_64.name, name, words)]
+    if {"neon", "advsimd", "arm64", "dotprod"}.intersection(words):
+        return [Cpu.from_words(AARCH64.name, name, words)]
+    return []
+
+
+def _of_another_family(lines: Sequence[str], name: str) -> list[Cpu]:
+    for found in filter(None, map(_OTHER_FAMILY.search, lines)):
+        return [Cpu(family_name(found[1] or ("ppc64" if found[2] else "riscv64")), name)]
+    return []

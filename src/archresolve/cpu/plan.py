@@ -1,0 +1,30 @@
+"""The CPU part of the answer."""
+
+from typing import NamedTuple
+
+from .features import Family, Features
+
+
+class CpuPlan(NamedTuple):
+    reason: str
+    family: Family | None = None  # None: the flags are left alone
+    level: str | None = None
+    feature_set: Features = frozenset()
+    options: tuple[str, ...] = ()
+    replaces: tuple[str, ...] = ()  # flags that give way to ours wherever they stand
+
+    @property
+    def features(self) -> list[str]:
+        """Everything that the flags turn on, by the compiler's names."""
+        return self.family.ordered(self.feature_set) if self.family else []
+
+    @property
+    def flags(self) -> list[str]:
+        return list(self.options)
+
+    @property
+    def spec(self) -> str:
+        """As the `cpu` setting spells it."""
+        if self.family is None or self.level is None:
+            return "off"
+        return "+".join([self.level, *self.family.extras(self.level, self.feature_set)])

@@ -1,0 +1,109 @@
+"""What is asked of the CPU flags."""
+
+import re
+from typing import NamedTuple
+
+from ..given import Given, Rank, Settings
+from ..notes import bad_input, suggest
+from .features import Family, Features
+from .machine import FAMILIES
+
+KEYWORDS = ("auto", "native", "portable", "off")
+NATIVE_FLAGS = ("-march=native", "-mcpu=native")
+_CONDA_FLAGS = ("-march=nocona", "-mtune=haswell")  # conda's compilers export this pair
+_LEVEL_SYNONYMS = {"x86-64-v1": "x86-64", "aarch64": "armv8-a", "armv9.0-a": "armv9-a"}
+
+Spec = dict[Family, Features]  # `aes` alone means something in each family
+
+
+class OwnFlags(NamedTuple):
+    """A -march in the person's compiler flags, with the -m flags beside it."""
+
+    flags: tuple[str, ...]
+
+
+class CpuRequest(NamedTuple):
+    choice: str | Spec | OwnFlags
+    chosen_by: Given | None
+    minimums: tuple[tuple[Spec, Given], ...]
+    maximums: tuple[tuple[Spec, Given], ...]
+    cxx: Given | None
+    machine_flags: tuple[str, ...]  # every -m flag that the person's compiler flags hold
+
+
+def parse_request(settings: Settings, cxx_flags: str, flags_origin: str) -> CpuRequest:
+    flags = tuple(word for word in cxx_flags.split() if re.match(r"-m[a-z0-9]|[-/]arch:", word))
+    from_flags = _choice_in(flags, flags_origin)
+    given = Settings([*settings.values, *from_flags]).choice("cpu", hardware=["machine"])
+    choice: str | Spec | OwnFlags = "auto"
+    if given in from_flags and given.text != "native":
+        choice = OwnFlags(tuple(f for f in flags if not (is_conda_default(flags) and f in _CONDA_FLAGS)))
+    elif given:
+        choice = given.parse(parse_choice)
+    return CpuRequest(
+        choice,
+        given,
+        tuple((g.parse(parse_spec), g) for g in settings.every("cpu-min")),
+        tuple((g.parse(parse_spec), g) for g in settings.every("cpu-max")),
+        settings.winner("cxx"),
+        flags,
+    )
+
+
+def is_conda_default(flags: tuple[str, ...]) -> bool:
+    return set(_CONDA_FLAGS).issubset(flags)
+
+
+def nobodys_flags(flags: tuple[str, ...]) -> tuple[str, ...]:
+    """The flags that name a CPU without anyone having chosen one."""
+    return NATIVE_FLAGS + (_CONDA_FLAGS if is_conda_default(flags) else ())
+
+
+def _choice_in(flags: tuple[str, ...], origin: str) -> list[Given]:
+    named = [flag for flag in flags if re.match(r"-march=|-mcpu=|[-/]arch:", flag)]
+    named = [flag for flag in named if not (is_conda_default(flags) and flag in _CONDA_FLAGS)]
+    if not named:
+        return []
+    text = "native" if named[-1] in NATIVE_FLAGS else named[-1]
+    return [Given("cpu", text, Rank.BUILD_ENVIRONMENT, origin)]
+
+
+def parse_choice(text: str) -> str | Spec:
+    word = text.lower()
+    word = "off" if word in ("false", "no", "0") else word
+    return word if word in KEYWORDS else parse_spec(text)
+
+
+def parse_spec(text: str) -> Spec:
+    """A level with extras. Features alone stand on the portable level."""
+    words = [word for word in re.split(r"[+,;\s]+", text.lower().removeprefix("-march=")) if word]
+    spec = {}
+    for family in FAMILIES.values():
+        parts = [_meaning(word, family) for word in words]
+        if words and all(parts):
+            has_level = any(_level(word, family) for word in words)
+            base = family.levels[family.baseline if has_level else family.portable]
+            spec[family] = family.with_needs(base.union(*filter(None, parts)))
+    if spec:
+        return spec
+    strangers = [w for w in words if not any(_meaning(w, family) for family in FAMILIES.values())]
+    if words and not strangers:
+        message = f"{text!r} mixes CPU families"
+        raise bad_input("bad-value", message, "name one family's level and features")
+    word = strangers[0] if strangers else text
+    valid = [*KEYWORDS, *(name for f in FAMILIES.values() for name in (*f.levels, *f.features))]
+    example = "write a level with extras, such as x86-64-v3+avxvnni or armv8.2-a+dotprod"
+    fix = "did you mean x86-64-v4?" if word in ("avx512", "avx-512") else suggest(word, valid, example)
+    if word in KEYWORDS:
+        fix = example
+    raise bad_input("bad-value", f"{word[:60]!r} is not a CPU level or feature", fix)
+
+
+def _level(word: str, family: Family) -> Features | None:
+    word = re.sub(r"^x86_64[-_]?(?=v|$)", "x86-64-", word).rstrip("-")
+    return family.levels.get(_LEVEL_SYNONYMS.get(word, word))
+
+
+def _meaning(word: str, family: Family) -> Features | None:
+    name = family.lookup(word)
+    return frozenset({name}) if name else _level(word, family)

@@ -1,0 +1,113 @@
+"""Choosing the CPU features. Pure: everything it needs is handed in."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from ..build import Elsewhere
+from ..notes import Note, note, some, unmet, warning
+from .features import Family, Features
+from .machine import Cpu
+from .request import CpuRequest
+
+_NAME_IT = "pass --machine FILE for the machine that it will run on, or pass --cpu LEVEL"
+
+
+class Wanted(NamedTuple):
+    features: Features
+    reason: str
+    notes: tuple[Note, ...] = ()
+
+
+def for_machines(cpus: Mapping[Cpu, str], family: Family, request: CpuRequest) -> Wanted:
+    """What the CPUs have in common. ``cpus`` gives the name of a machine with each."""
+    each = {label: cpu.features for cpu, label in cpus.items()}
+    for spec, given in request.minimums:
+        for label, features in each.items():
+            if missing := spec.get(family, frozenset()) - features:
+                raise unmet(
+                    "cpu-below-minimum",
+                    f"{label} lacks {_names(family, missing)}, and the project needs {given}",
+                    f"this project cannot run there; to build for another machine, {_NAME_IT}",
+                )
+    common = frozenset.intersection(*each.values())
+    reason = f"for {some(each, 1)}" if len(each) == 1 else f"common to {len(each)} kinds of machine"
+    return within_limits(Wanted(common, reason, _held_down(each, common, family)), family, request)
+
+
+def _held_down(each: Mapping[str, Features], common: Features, family: Family) -> tuple[Note, ...]:
+    lost = frozenset().union(*each.values()) - common
+    if not lost:
+        return ()
+    level = family.level_of(common)
+    lowest = [label for label, features in each.items() if family.level_of(features) == level]
+    lines = [f"the machines have only {level} in common"]
+    if 0 < len(lowest) < len(each):
+        lines = [f"{some(lowest)} holds the level down to {level}"]
+    lacking = [(label, lost - features) for label, features in each.items() if lost - features]
+    lacking.sort(key=lambda entry: -len(entry[1]))
+    lines += [f"{label} lacks {_names(family, missing)}" for label, missing in lacking[:3]]
+    fix = "to use more, build once for each kind of machine"
+    return (note("cpu-held-down", "\n".join(lines), fix),)
+
+
+def portable(family: Family, request: CpuRequest, elsewhere: Elsewhere | None = None) -> Wanted:
+    minimums = (spec.get(family, frozenset()) for spec, _ in request.minimums)
+    wanted = Wanted(family.levels[family.portable].union(*minimums), "portable")
+    wanted = within_limits(wanted, family, request)
+    if elsewhere is None:
+        return wanted
+    report = warning if request.choice == "native" else note
+    message = f"{elsewhere.reason}; building for any {family.describe(wanted.features)} CPU"
+    notes = (report("cpu-portable", message, _NAME_IT),)
+    return Wanted(wanted.features, f"portable: {elsewhere.reason}", notes)
+
+
+def within_limits(wanted: Wanted, family: Family, request: CpuRequest) -> Wanted:
+    features, reason = wanted.features, wanted.reason
+    for spec, given in request.maximums:
+        if family in spec and not features <= spec[family]:
+            features, reason = features & spec[family], f"{reason}, at most {given}"
+    # -mno-avx512f in CXXFLAGS would be undone by a later -mavx512vnni.
+    refused = {family.lookup(f[5:]) for f in request.machine_flags if f.startswith("-mno-")}
+    features = family.usable(features.difference(refused))
+    check_limits(features, f"{family.describe(features)} ({reason})", family, request)
+    return wanted._replace(features=features, reason=reason)
+
+
+def check_limits(features: Features, what: str, family: Family, request: CpuRequest) -> None:
+    for spec, given in request.minimums:
+        if missing := spec.get(family, frozenset()) - features:
+            message = f"{what} lacks {_names(family, missing)}, and the project needs {given}"
+            raise unmet("cpu-breaks-limit", message, f"pass --cpu {given.text}, or more")
+    for spec, given in request.maximums:
+        if excess := features - spec.get(family, features):
+            message = f"{what} has {_names(family, excess)}, and the project allows at most {given}"
+            raise unmet("cpu-breaks-limit", message, f"pass --cpu {given.text}, or less")
+
+
+def coverage(
+    features: Features, what: str, family: Family, cpus: Mapping[Cpu, str], *, described: bool
+) -> tuple[Note, ...]:
+    """Where a chosen level will not run. Building for more than this machine has is ordinary."""
+    lacking = {label: features - cpu.features for cpu, label in cpus.items() if cpu.table is family}
+    lacking = {label: missing for label, missing in lacking.items() if missing}
+    if not lacking:
+        return ()
+    missing = _names(family, frozenset().union(*lacking.values()))
+    message = f'{what} will die of "Illegal instruction" on {some(lacking)}, which lacks {missing}'
+    report = warning if described else note
+    return (report("cpu-not-covered", message, "if it has to run there, pass --cpu native"),)
+
+
+def strays(flags: Iterable[str], origin: str, family: Family, features: Features) -> list[Note]:
+    """A later -march does not undo a flag such as -mavx2."""
+    beyond = [flag for flag in flags if flag[2:] in family.features and flag[2:] not in features]
+    if not beyond:
+        return []
+    message = f"{origin} turns on {some(beyond, 8)}, beyond {family.describe(features)}"
+    fix = "remove the flag, or use the project's option for it (for ggml, `archresolve --print ggml`)"
+    return [warning("cpu-flag-beyond-level", message, fix)]
+
+
+def _names(family: Family, features: Features) -> str:
+    return some(family.ordered(features), 12)

@@ -1,0 +1,182 @@
+"""The routes to this machine's cards. Together they take under five seconds, whatever hangs."""
+
+import importlib.util
+import json
+import os
+import re
+import sys
+from typing import Any
+
+from ..notes import Note, note, warning
+from ..routes import Missed, Search
+from ..system import System
+from .machine import Card, Driver, Gpus
+from .releases import Release
+from .targets import Capability
+
+_QUERY = os.path.join(os.path.dirname(__file__), "driver_query.py")
+
+_STUB = warning(
+    "driver-stub",
+    "the toolkit's stub library is loaded in place of the NVIDIA driver, so no program sees a GPU",
+    "remove the toolkit's stubs folder from LD_LIBRARY_PATH; it is only for linking",
+)
+_MISMATCH = warning(
+    "driver-mismatch",
+    "the NVIDIA driver's libraries and its loaded kernel module are of different versions",
+    "reboot; this happens when the driver is updated while it is running",
+)
+_NVML_ERRORS = {9: "the driver is not loaded", 12: "its library is not installed", 18: _MISMATCH}
+_CUDA_ERRORS = {100: "no device", 34: _STUB, 803: _MISMATCH}
+
+
+def from_nvml(system: System) -> Gpus | Missed:
+    spec = importlib.util.find_spec("pynvml")
+    if spec is None or spec.origin is None:
+        return Missed("nvidia-ml-py is not installed")
+    folder = os.path.dirname(spec.origin)
+    if spec.submodule_search_locations:
+        folder = os.path.dirname(folder)
+    return _ask_library(system, "NVML", ["nvml", folder], 2, _NVML_ERRORS)
+
+
+def from_driver_api(system: System) -> Gpus | Missed:
+    """Every card, hidden or not, in CUDA's own order."""
+    return _ask_library(system, "the driver API", ["cuda"], 1.5, _CUDA_ERRORS)
+
+
+def from_nvidia_smi(system: System) -> Gpus | Missed:
+    program = system.which("nvidia-smi", also_in=[system.place("/usr/lib/wsl/lib")])
+    if program is None:
+        return Missed("not installed")
+    from .pasted import read_csv
+
+    fields = "name,uuid,pci.bus_id,pci.device_id,driver_version"
+    for query in (f"{fields},compute_cap", fields):  # old drivers refuse compute_cap
+        output = system.run([program, f"--query-gpu={query}", "--format=csv"], seconds=1)
+        if output.status != 2:
+            break
+    said = output.out + output.err
+    if "version mismatch" in said:
+        return Missed(_MISMATCH.message, _MISMATCH)
+    if "No devices were found" in said or "communicate with the NVIDIA driver" in said:
+        return Missed(output.complaint)
+    gpus = read_csv(output.out.splitlines()) if output.ok else Gpus()
+    return gpus if gpus.cards else _broken("nvidia-smi", output.complaint)
+
+
+def from_table(system: System) -> Gpus | Missed:
+    """Needs no working driver: /proc, the PCI bus or a Jetson's device tree names the card."""
+    cards = _in_proc(system) or _on_pci_bus(system) or _in_device_tree(system)
+    if not cards:
+        return Missed("no NVIDIA GPU in /proc, on the PCI bus or in the device tree")
+    return Gpus(tuple(cards), Driver.numbered(kernel_module_version(system)))
+
+
+ROUTES = {
+    "NVML": from_nvml,
+    "driver API": from_driver_api,
+    "nvidia-smi": from_nvidia_smi,
+    "fallback table": from_table,
+}
+
+
+def detect(system: System) -> Search[Gpus]:
+    return Search(ROUTES, system)
+
+
+def kernel_module_version(system: System) -> str:
+    for path in ("/sys/module/nvidia/version", "/proc/driver/nvidia/version"):
+        first_line = (system.read(system.place(path)) or "").partition("\n")[0]
+        if found := re.search(r"\b[0-9]{3}\.[0-9]+(\.[0-9]+)?\b", first_line):
+            return found[0]
+    return ""
+
+
+def _ask_library(
+    system: System, route: str, question: list[str], seconds: float, errors: dict[int, str | Note]
+) -> Gpus | Missed:
+    command = [sys.executable, "-I", "-S", _QUERY, *question]
+    output = system.run(command, seconds=seconds, without=["CUDA_VISIBLE_DEVICES"])
+    if re.search(r"stub (version|library)|always run with libnvidia-ml", output.out + output.err):
+        return Missed(_STUB.message, _STUB)
+    if not output.ok:
+        return _broken(route, output.complaint)
+    try:
+        answer = json.loads(output.out.rstrip().rpartition("\n")[2])
+    except ValueError:
+        return _broken(route, "its answer cannot be read")
+    if "absent" in answer:
+        return Missed(answer["absent"])
+    if "error" in answer:
+        known = errors.get(answer["error"])
+        if isinstance(known, Note):
+            return Missed(known.message, known)
+        return Missed(known) if known else _broken(route, f"error {answer['error']}")
+    cards = tuple(map(_card, answer["cards"]))
+    if not cards:
+        return Missed("no device")
+    if not any(card.capability for card in cards):
+        return _broken(route, "it gave no valid compute capability")
+    cuda = answer["cuda"] or 0
+    release = Release(cuda // 1000, cuda % 1000 // 10) if 1000 < cuda < 100_000 else None
+    return Gpus(cards, Driver(answer.get("driver") or kernel_module_version(system), release))
+
+
+def _card(answer: dict[str, Any]) -> Card:
+    name = answer["name"] or "NVIDIA GPU"
+    major, minor = answer["capability"] or (0, 0)
+    capability = Capability(major, minor) if 2 <= major < 100 and 0 <= minor < 10 else None
+    capability = capability or _identify(name, answer.get("pci"))
+    return Card(name, capability, answer["uuid"] or "", answer.get("bus", ""))
+
+
+def _broken(route: str, reason: str) -> Missed:
+    fix = "run nvidia-smi to see the driver's state; to skip detection, pass --gpu NAME"
+    return Missed(reason, note("gpu-route-failed", f"{route} failed: {reason}", fix))
+
+
+def _identify(name: str, pci_device: int | None = None) -> Capability | None:
+    from .cards import identify  # the table is large, and a working driver never needs it
+
+    return identify(name, pci_device)
+
+
+def _in_proc(system: System) -> list[Card]:
+    cards = []
+    for path in system.find(system.place("/proc/driver/nvidia/gpus"), "*/information"):
+        fields = dict(re.findall(r"^(.+?):[ \t]*(.*?)\s*$", system.read(path) or "", re.M))
+        if "Model" in fields and fields.get("GPU Excluded") != "Yes":
+            bus = os.path.basename(os.path.dirname(path))
+            device = _hex(system, system.place(f"/sys/bus/pci/devices/{bus}/device"))
+            name = fields["Model"]
+            cards.append(Card(name, _identify(name, device), fields.get("GPU UUID", ""), bus))
+    return cards
+
+
+def _on_pci_bus(system: System) -> list[Card]:
+    cards = []
+    for folder in system.find(system.place("/sys/bus/pci/devices"), "*"):
+        # Class 03 is a display or 3D controller; a card's audio function has the same vendor.
+        if _hex(system, f"{folder}/vendor") == 0x10DE and _hex(system, f"{folder}/class") >> 16 == 3:
+            device = _hex(system, f"{folder}/device")
+            name = f"NVIDIA GPU 10de:{device:04x}"
+            cards.append(Card(name, _identify(name, device), bus=os.path.basename(folder)))
+    return cards
+
+
+def _in_device_tree(system: System) -> list[Card]:
+    compatible = system.read(system.place("/proc/device-tree/compatible")) or ""
+    soc = re.search(r"nvidia,tegra([0-9]+)", compatible)
+    if soc is None:
+        return []
+    from .card_table import TEGRA_SOCS
+
+    model = (system.read(system.place("/proc/device-tree/model")) or soc[0]).strip("\0\n")
+    number = TEGRA_SOCS.get(int(soc[1]))
+    return [Card(model, Capability.of(number) if number else _identify(model))]
+
+
+def _hex(system: System, path: str) -> int:
+    found = re.fullmatch(r"0x([0-9a-f]+)\s*", system.read(path) or "")
+    return int(found[1], 16) if found else 0

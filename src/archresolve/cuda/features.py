@@ -1,0 +1,57 @@
+"""What kernels can use. From sm_90 on a feature is a set of targets, not a minimum."""
+
+from typing import NamedTuple
+
+from ..notes import bad_input, suggest
+from .releases import Release
+from .targets import Capability, Suffix, Target
+
+
+class Feature(NamedTuple):
+    name: str
+    first_release: Release
+    lowest: int
+    highest: int | None = None
+    suffix: Suffix = Suffix.PLAIN  # the least that it needs
+
+    def is_in(self, gpu: Capability) -> bool:
+        return self.lowest <= gpu.number <= (self.highest or gpu.number)
+
+    def compiles_for(self, target: Target) -> bool:
+        return self.is_in(target.capability) and target.suffix >= self.suffix
+
+    @property
+    def needs(self) -> str:
+        if self.highest == self.lowest:
+            return f"sm_{self.lowest}{self.suffix.letter}"
+        reach = f"to sm_{self.highest}" if self.highest else "or newer"
+        return f"sm_{self.lowest} {reach}" + (", with an f or a suffix" if self.suffix else "")
+
+
+FEATURES = {
+    feature.name: feature
+    for feature in (
+        Feature("fp16", Release(7, 5), 53),
+        Feature("dp4a", Release(8, 0), 61),
+        Feature("tensor-cores", Release(9, 0), 70),
+        # From 12.2 some bf16 operators compile for older targets, but __hfma and mma never do.
+        Feature("bf16", Release(11, 0), 80),
+        Feature("tf32", Release(11, 0), 80),
+        Feature("cp-async", Release(11, 0), 80),
+        # The conversions come earlier; the matrix instruction needs 12.4.
+        Feature("fp8", Release(12, 4), 89),
+        Feature("clusters", Release(11, 8), 90),
+        Feature("tma", Release(12, 0), 90),
+        Feature("wgmma", Release(12, 0), 90, 90, Suffix.SPECIFIC),
+        Feature("tcgen05", Release(12, 8), 100, 110, Suffix.FAMILY),
+        Feature("fp4", Release(12, 8), 100, None, Suffix.FAMILY),
+    )
+}
+
+
+def parse_features(text: str) -> list[Feature]:
+    names = text.lower().replace("_", "-").replace(".", "-").replace(",", " ").split()
+    for name in names:
+        if name not in FEATURES:
+            raise bad_input("bad-value", f"{name!r} is not a CUDA feature", suggest(name, FEATURES))
+    return [FEATURES[name] for name in names]

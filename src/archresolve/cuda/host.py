@@ -1,0 +1,68 @@
+"""The host compiler that nvcc drives, and finding one that it accepts."""
+
+import os
+import re
+from typing import NamedTuple
+
+from ..build import Build
+from ..notes import Note, note, warning
+from ..system import System
+from .releases import RELEASES
+from .toolkit import Toolkit
+
+_FLAG_VARIABLES = ("CUDAFLAGS", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS")
+
+
+class Host(NamedTuple):
+    compiler: str = ""  # empty where nvcc does not use one that can be asked
+    switched: bool = False
+    notes: tuple[Note, ...] = ()
+
+
+def choose_host(toolkit: Toolkit, build: Build, system: System) -> Host:
+    if not toolkit.compiler or toolkit.is_clang or system.platform == "win32":
+        return Host()
+    flags = " ".join([build.cuda_flags, *(system.env.get(name, "") for name in _FLAG_VARIABLES)])
+    in_flags = re.search(r"(?:-ccbin|--compiler-bindir)[= ]\s*(\S+)", flags)
+    named = build.cuda_host or system.chosen("CUDAHOSTCXX") or (in_flags and in_flags[1])
+    named = named or system.env.get("NVCC_CCBIN")
+    compiler = system.which(named or "gcc") or system.which(os.path.join(named or ".", "gcc"))
+    if compiler is None:
+        return Host()
+    # With CUDA enabled, CMake has already compiled through this pair.
+    if build.cuda_compiler or "allow-unsupported-compiler" in flags:
+        return Host(compiler)
+    refusal = refusal_of(toolkit, compiler, system)
+    if refusal is None:
+        return Host(compiler)
+    cause = f"{toolkit} refuses the host compiler {compiler}: {refusal}"
+    other = next((c for c in _installed(system) if not refusal_of(toolkit, c, system)), None)
+    if other and not named:
+        message = f"{cause}; using {other}"
+        return Host(other, True, (note("host-switched", message, "for another, set CUDAHOSTCXX"),))
+    facts = RELEASES.get(toolkit.release)
+    wanted = f"g++-{facts.max_gcc}" if facts else "an older g++"
+    fix = f"set CUDAHOSTCXX={other}" if other else f"install {wanted} and set CUDAHOSTCXX to it"
+    return Host(compiler, notes=(warning("host-refused", cause, fix),))
+
+
+def refusal_of(toolkit: Toolkit, compiler: str, system: System) -> str | None:
+    """Why nvcc will not use this compiler. The table only saves asking about a clear yes."""
+    said = system.run([compiler, "--version"]).out
+    version = re.search(r"\b([0-9]+)\.[0-9]+\.[0-9]+", said)
+    if version and (facts := RELEASES.get(toolkit.release)):
+        if int(version[1]) <= (facts.max_clang if "clang" in said else facts.max_gcc):
+            return None
+    output = system.run([toolkit.compiler, "-ccbin", compiler, "-E", "-x", "cu", os.devnull])
+    refusal = re.search(r"unsupported \w+ version!.*?(?= The nvcc flag|$)", output.err, re.M)
+    return refusal[0].rstrip(". !") if refusal else None
+
+
+def _installed(system: System) -> list[str]:
+    """Newest first, and gcc before clang."""
+    found = []
+    for folder in system.paths("PATH"):
+        for path in system.find(folder, "*g++*"):
+            if name := re.fullmatch(r"(clan)?g\+\+(?:-([0-9]+))?", os.path.basename(path)):
+                found.append((bool(name[1]), -int(name[2] or 0), path))
+    return [path for *_, path in sorted(found)]

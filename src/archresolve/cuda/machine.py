@@ -1,0 +1,51 @@
+"""A machine's NVIDIA cards and driver."""
+
+from typing import NamedTuple
+
+from .releases import Release, release_of_driver
+from .targets import Capability
+
+
+class Card(NamedTuple):
+    name: str
+    capability: Capability | None  # None: present, but not identified
+    uuid: str = ""
+    bus: str = ""
+
+    def __str__(self) -> str:
+        if self.capability is None:
+            return self.name
+        sm = f"sm_{self.capability.number}"
+        return sm if self.name == sm else f"{self.name} ({sm})"
+
+
+class Driver(NamedTuple):
+    version: str = ""
+    cuda: Release | None = None  # the newest CUDA that it runs, which is not an installed toolkit
+
+    @classmethod
+    def numbered(cls, version: str) -> "Driver":
+        return cls(version, release_of_driver(version))
+
+    def __str__(self) -> str:
+        runs = f"runs CUDA up to {self.cuda}" if self.cuda else ""
+        return ", ".join(filter(None, (self.version, runs)))
+
+    def runs_programs_of(self, release: Release) -> bool:
+        return self.cuda is None or self.cuda.major >= release.major
+
+    def reads_ptx_of(self, release: Release) -> bool:
+        return self.cuda is None or self.cuda >= release
+
+
+class Gpus(NamedTuple):
+    cards: tuple[Card, ...] = ()
+    driver: Driver = Driver()
+
+
+class Seat(NamedTuple):
+    """One kind of card behind one driver: all that the choice of targets depends on."""
+
+    label: str
+    capability: Capability
+    driver: Driver

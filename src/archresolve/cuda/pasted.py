@@ -1,0 +1,119 @@
+"""Cards and driver from the output of nvidia-smi (table, -L, -q, CSV) and lspci."""
+
+import re
+from collections.abc import Sequence
+
+from .cards import identify
+from .machine import Card, Driver, Gpus
+from .releases import Release
+from .targets import Capability
+
+_BUS = r"(?:[0-9a-f]{4,8}:)?[0-9a-f]{2}:[0-9a-f]{2}\.[0-9a-f]"
+_TABLE_ROW = re.compile(
+    rf"\|\s+[0-9]+\s+(\S.{{0,40}}?)\s+(?:On|Off|N/A|WDDM|TCC|MCDM)\s*\|\s*({_BUS}|N/A)", re.I
+)
+_LISTED = re.compile(r"\bGPU [0-9]+: (.+?)(?: \(UUID: .*|\s*)$")
+_QUERIED = re.compile(r"^\s*Product Name\s+: (?!MLU)(.+?)\s*$")
+_LSPCI = re.compile(
+    rf"({_BUS}) \"?(?:VGA compatible controller|3D controller|Display controller|03[0-9]{{2}})"
+    r".{0,12}?((?:NVIDIA|10de:).*)",
+    re.I,
+)
+_COLUMNS = {"name", "gpu_name", "compute_cap"}
+_HEADERLESS = re.compile(r"(?:[0-9]+, )?((?:NVIDIA|Tesla|Quadro|GeForce|GRID) [^,]+)(?:, (.*))?$")
+_DRIVER = re.compile(r"(?:Driver|KMD) Version\s*: *([0-9]{3}\.[0-9.]+)")
+_CUDA = re.compile(r"CUDA (?:UMD )?Version\s*: *([0-9]+\.[0-9]+)")
+
+
+def read(lines: Sequence[str]) -> Gpus | None:
+    """None where the text says nothing about GPUs."""
+    lines = [line for line in lines if len(line) < 500]
+    text = "\n".join(lines)
+    csv = read_csv(lines)
+    views = [csv.cards, _listed(lines), _table(lines), _lspci(lines)]
+    version, cuda = _DRIVER.search(text), _CUDA.search(text)
+    driver = Driver.numbered(version[1]) if version else csv.driver
+    if version and cuda:
+        driver = driver._replace(cuda=Release.parse(cuda[1]))
+    cards = _join(views) or _headerless(lines)
+    return Gpus(cards, driver) if cards or version else None
+
+
+def read_csv(lines: Sequence[str]) -> Gpus:
+    cards, driver = [], Driver()
+    header: list[str] = []
+    for line in lines:
+        cells = [cell.strip(' "\t') for cell in re.split(r"[,;\t]", line.strip())]
+        if _COLUMNS.intersection(cell.lower() for cell in cells) and "--" not in line:
+            header = [cell.lower() for cell in cells]
+        elif header and len(cells) == len(header) and any(cells):
+            row = dict(zip(header, cells, strict=True))
+            if card := _csv_card(row):
+                cards.append(card)
+                if re.fullmatch(r"[0-9]+\.[0-9.]+", version := row.get("driver_version", "")):
+                    driver = Driver.numbered(version)
+        elif any(cells):
+            header = []
+    return Gpus(tuple(cards), driver)
+
+
+def _csv_card(row: dict[str, str]) -> Card | None:
+    name = row.get("name") or row.get("gpu_name") or ""
+    pci = re.fullmatch(r"0x([0-9a-f]{4})10de", row.get("pci.device_id", ""), re.I)
+    capability = _capability(row.get("compute_cap", ""))
+    capability = capability or identify(name, int(pci[1], 16) if pci else None)
+    if capability is None and not pci and not _HEADERLESS.match(name):
+        return None  # a prompt or an error message after the rows
+    uuid = row.get("uuid", "")
+    return Card(
+        name or f"sm_{capability.number if capability else '?'}",
+        capability,
+        uuid if uuid.startswith("GPU-") else "",
+        row.get("pci.bus_id", ""),
+    )
+
+
+def _capability(text: str) -> Capability | None:
+    found = re.fullmatch(r"([2-9]|[1-9][0-9])\.([0-9])", text)
+    return Capability(int(found[1]), int(found[2])) if found else None
+
+
+def _listed(lines: Sequence[str]) -> tuple[Card, ...]:
+    found = (_LISTED.search(line) or _QUERIED.match(line) for line in lines)
+    return tuple(Card(row[1], identify(row[1])) for row in found if row)
+
+
+def _table(lines: Sequence[str]) -> tuple[Card, ...]:
+    rows = (_TABLE_ROW.search(line) for line in lines if "MLU" not in line)
+    return tuple(Card(row[1], identify(row[1]), bus=row[2]) for row in rows if row)
+
+
+def _lspci(lines: Sequence[str]) -> tuple[Card, ...]:
+    cards = []
+    for row in filter(None, map(_LSPCI.search, lines)):
+        name = re.sub(r'^NVIDIA Corporation|\((?:rev|prog-if) .*|"', "", row[2]).strip()
+        cards.append(Card(name, identify(name), bus=row[1]))
+    return tuple(cards)
+
+
+def _headerless(lines: Sequence[str]) -> tuple[Card, ...]:
+    """--format=csv,noheader. With no header to vouch for a line, it has to name a known card."""
+    cards = []
+    for row in filter(None, (_HEADERLESS.match(line.strip()) for line in lines)):
+        numbers = [_capability(cell) for cell in (row[2] or "").split(", ")]
+        if capability := identify(row[1]) or next(filter(None, numbers), None):
+            cards.append(Card(row[1], capability))
+    return tuple(cards)
+
+
+def _join(views: Sequence[tuple[Card, ...]]) -> tuple[Card, ...]:
+    """Several commands in one file show the same cards; one may name what another cut short."""
+    best = max(views, key=lambda view: (sum(bool(card.capability) for card in view), len(view)))
+    known = {card.capability for card in best}
+    cards = list(best)
+    for view in views:
+        cards += [card for card in view if card.capability and card.capability not in known]
+        known |= {card.capability for card in view}
+    for view in views:
+        cards += [card for card in view if not card.capability][: max(len(view) - len(cards), 0)]
+    return tuple(cards)

@@ -1,0 +1,75 @@
+"""The CUDA part of the answer."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..given import Given, Rank, Settings
+from .limits import Limits, best_for
+from .releases import LIFETIMES
+from .request import parse_limits
+from .targets import Suffix, Target, Targets
+from .toolkit import Toolkit
+
+
+class CudaPlan(NamedTuple):
+    targets: Targets
+    reason: str
+    toolkit: Toolkit | None = None
+    host_compiler: str = ""  # set where the build has to be told of it
+
+    @property
+    def architectures(self) -> list[str]:
+        """As CMAKE_CUDA_ARCHITECTURES spells them: ``["80-real", "90a"]``."""
+        return self.targets.architectures
+
+    @property
+    def sms(self) -> list[int]:
+        return self.targets.sms
+
+    @property
+    def gencode_flags(self) -> list[str]:
+        if self.toolkit and self.toolkit.is_clang:
+            flags = [f"--cuda-gpu-arch=sm_{t.name}" for t in self.targets]
+            return flags + [f"--cuda-include-ptx=sm_{t.name}" for t in self.targets if t.ptx]
+        return self.targets.gencode_flags
+
+    @property
+    def buildable(self) -> Iterable[Target]:
+        return self.toolkit.targets if self.toolkit else {*LIFETIMES, *(t.whole for t in self.targets)}
+
+    def select(
+        self, features: Iterable[str] = (), supported: Iterable[str | int] = ()
+    ) -> Targets:
+        """The targets for one kernel, with a suffix where a feature needs one. May be empty.
+
+        The result has ``architectures``, ``sms`` and ``gencode_flags`` of its own.
+        """
+        values = {"cuda-features": _joined(features), "cuda-supported": _joined(supported)}
+        given = [Given(name, text, Rank.OPTION, "select()") for name, text in values.items() if text]
+        return self.within(parse_limits(Settings(given)))
+
+    def within(self, limits: Limits) -> Targets:
+        if self.toolkit and limits.feature_beyond(self.toolkit):
+            return Targets()
+        allowed = limits.allowed(self.buildable)
+        fitted = (_fit(target, allowed) for target in self.targets)
+        targets = Targets.merged(target for target in fitted if target)
+        while clash := targets.clash():  # Nf runs wherever N does
+            targets = Targets(target for target in targets if target != clash[0])
+        return targets
+
+
+def _joined(values: Iterable[str | int]) -> str:
+    return values if isinstance(values, str) else " ".join(map(str, values))
+
+
+def _fit(target: Target, allowed: list[Target]) -> Target | None:
+    if target.whole in allowed:
+        return target
+    best = best_for(target.capability, allowed)
+    # PTX alone is there for newer GPUs, and code with a suffix does not run on those.
+    if best is None or (not target.machine_code and best.suffix is not Suffix.PLAIN):
+        return None
+    if best.machine_code:
+        return best._replace(machine_code=target.machine_code, ptx=target.ptx)
+    return best

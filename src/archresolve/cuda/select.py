@@ -1,0 +1,126 @@
+"""Choosing the targets. Pure: everything it needs is handed in."""
+
+from collections.abc import Sequence
+
+from ..notes import Note, ResolveError, note, unmet, warning
+from . import advice
+from .limits import Limits, best_for
+from .machine import Seat
+from .releases import LIFETIMES
+from .targets import Capability, Suffix, Target, Targets
+from .toolkit import Toolkit
+
+_PASCAL = Capability(6, 0)
+_FIRST_WITH_FAMILIES = 10
+
+
+def for_cards(
+    seats: Sequence[Seat], toolkit: Toolkit | None, limits: Limits
+) -> tuple[Targets, list[Note]]:
+    """Every card is served or named in a note. Serving none is an error."""
+    targets: list[Target] = []
+    notes: list[Note] = []
+    for seat in seats:
+        best = best_for(seat.capability, limits.allowed(_buildable(seat.capability, toolkit)))
+        if best is None:
+            notes.append(advice.unserved(seat, toolkit, limits))
+        else:
+            targets.append(best)
+            if not best.capability.is_same_chip(seat.capability):
+                notes.append(advice.inexact(seat, best, toolkit))
+    if not targets:
+        raise ResolveError(*notes)
+    left_out = "\nIt is left out: the build will not run on it."
+    notes = [
+        warning(n.code, n.message + left_out, n.fix) if n.severity == "error" else n for n in notes
+    ]
+    return Targets.merged(sorted(targets)), notes
+
+
+def _buildable(gpu: Capability, toolkit: Toolkit | None) -> frozenset[Target]:
+    if toolkit:
+        return toolkit.targets
+    return frozenset({*LIFETIMES, Target(gpu)})
+
+
+def broad(keyword: str, toolkit: Toolkit, limits: Limits, *, jetson: bool) -> Targets:
+    """`portable`, `all` or `all-major`: machine code for many GPUs, and PTX for later ones."""
+    allowed = limits.allowed(toolkit.targets)
+    # Sorted, so the first of each number has the least suffix.
+    each = list({t.capability: t for t in reversed(allowed)}.values())[::-1]
+    if keyword == "portable":
+        each = _portable(each, limits, jetson)
+    elif keyword == "all-major":
+        each = list({t.capability.major: t for t in reversed(each)}.values())[::-1]
+    if not each:
+        given = [str(g) for _, g in (*limits.minimums, *limits.supported, *limits.features)]
+        raise unmet(
+            "no-target",
+            f"{toolkit} has no target within the project's limits: {', '.join(given)}",
+            "use a toolkit that has one of them: pass --nvcc PATH",
+        )
+    newest = [t for t in each if t.capability.is_mainstream] or each
+    if newest[-1].capability.major >= _FIRST_WITH_FAMILIES:  # as nvcc does: 120 rather than 121
+        newest = [t for t in newest if t.capability.major == newest[-1].capability.major][:1]
+    return Targets(target._replace(ptx=target == newest[-1]) for target in each)
+
+
+def _portable(targets: list[Target], limits: Limits, jetson: bool) -> list[Target]:
+    kept: list[Target] = []
+    for target in targets:
+        gpu = target.capability
+        wanted = gpu.is_mainstream or (jetson and gpu.is_jetson)
+        modern = gpu >= _PASCAL or bool(limits.supported)
+        # 86 and 89 differ enough from 80 to pay for their own code; 103 and 121 do not.
+        covered = gpu.major >= _FIRST_WITH_FAMILIES and any(t.machine_code_runs_on(gpu) for t in kept)
+        if wanted and modern and not covered:
+            kept.append(target)
+    return kept
+
+
+def check_list(targets: Targets, origin: str, toolkit: Toolkit | None, limits: Limits) -> None:
+    """Someone's own list is never changed, so whatever is wrong with it is an error."""
+    for target in targets:
+        if toolkit and target.whole not in toolkit.targets:
+            raise ResolveError(advice.rejected(target, origin, toolkit))
+        if objection := limits.objection(target):
+            suffixed = (target._replace(suffix=suffix) for suffix in Suffix)
+            better = next((t for t in limits.allowed(suffixed) if t.whole in LIFETIMES), None)
+            fix = f"write {better} for {target}" if better else f"take {target} out of {origin}"
+            raise unmet("list-breaks-limit", f"{target} (from {origin}) {objection}", fix)
+    if clash := targets.clash():
+        raise unmet(
+            "target-clash",
+            f"nvcc cannot build machine code for both {clash[0].name} and {clash[1].name} "
+            f"(from {origin})",
+            f"keep {clash[1].name}, which runs on the same GPUs",
+        )
+
+
+def coverage(targets: Targets, origin: str, seats: Sequence[Seat]) -> list[Note]:
+    """How a list that was not made for these cards serves them."""
+    notes = []
+    for seat in seats:
+        gpu = seat.capability
+        fix = f"add {gpu.number} to {origin}, or pass --cuda native"
+        if not any(target.runs_on(gpu) for target in targets):
+            message = (
+                f"{targets} (from {origin}) does not run on {seat.label}\n"
+                'There it fails with "no kernel image is available for execution on the device".'
+            )
+            notes.append(warning("gpu-not-covered", message, fix))
+        elif not any(t.machine_code_runs_on(gpu) or t.capability == gpu for t in targets):
+            message = (
+                f"{targets} (from {origin}) serves {seat.label} only through older PTX\n"
+                "The driver compiles that at the first start, and it cannot use newer instructions."
+            )
+            notes.append(warning("ptx-only", message, fix))
+    return notes
+
+
+def no_toolkit() -> Note:
+    return note(
+        "no-toolkit",
+        "no CUDA toolkit was found (a driver alone has no nvcc)",
+        "install one, or pass --nvcc PATH",
+    )

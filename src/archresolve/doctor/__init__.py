@@ -1,0 +1,1 @@
+"""One module per group of checks that `doctor` makes."""

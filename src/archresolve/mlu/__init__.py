@@ -1,0 +1,1 @@
+"""Cambricon MLUs: the cards, their driver and the Neuware toolkit."""

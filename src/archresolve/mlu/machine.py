@@ -1,0 +1,26 @@
+"""A machine's Cambricon cards and driver."""
+
+import re
+from typing import NamedTuple
+
+# From mlu-ops and torch_mlu. The other models are left unknown, since the sources disagree or guess.
+_ARCHITECTURES = {220: "mtp_220", 270: "mtp_270", 290: "mtp_290", 370: "mtp_372", 590: "mtp_592"}
+
+
+class Mlus(NamedTuple):
+    cards: tuple[str, ...] = ()
+    driver: str = ""
+
+
+def architecture(card: str) -> str | None:
+    """The value for cncc's --bang-mlu-arch."""
+    model = re.match(r"MLU([0-9]{3})\b", card)
+    return _ARCHITECTURES.get(int(model[1])) if model else None
+
+
+def card_of_pci(device: int) -> str:
+    # The ID spells the model in hexadecimal digits, and a virtual function adds one.
+    functions = {0x0201: 0x270, 0x271: 0x270, 0x291: 0x290, 0x366: 0x365, 0x371: 0x370}
+    device = {**functions, 0x581: 0x580, 0x591: 0x590}.get(device, device)
+    known = (0x220, 0x270, 0x290, 0x365, 0x370, 0x560, 0x570, 0x580, 0x585, 0x590)
+    return f"MLU{device:x}" if device in known else f"Cambricon device cabc:{device:04x}"

@@ -1,0 +1,88 @@
+"""Notes and errors. Each has a stable code, the cause and the fix."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+Severity = Literal["note", "warning", "error"]
+
+
+class Note(NamedTuple):
+    """A decision that is not the obvious one, or a reason why there is no answer."""
+
+    severity: Severity
+    code: str
+    message: str
+    fix: str
+
+    def __str__(self) -> str:
+        first, *rest = printable(self.message).split("\n")
+        lines = [f"{self.severity}: {first} [{self.code}]", *rest, f"fix: {printable(self.fix)}"]
+        return "\n  ".join(lines)
+
+
+class ResolveError(Exception):
+    """The request cannot be met. ``notes`` holds every reason and ``code`` names the first."""
+
+    status = 1
+
+    def __init__(self, *notes: Note) -> None:
+        super().__init__(*notes)
+        self.notes = tuple(note._replace(severity="error") for note in notes)
+        self.code = notes[0].code
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.notes))
+
+
+class InputError(ResolveError):
+    """A setting or a file is not valid."""
+
+    status = 2
+
+
+def note(code: str, message: str, fix: str) -> Note:
+    return Note("note", code, message, fix)
+
+
+def warning(code: str, message: str, fix: str) -> Note:
+    return Note("warning", code, message, fix)
+
+
+def error(code: str, message: str, fix: str) -> Note:
+    return Note("error", code, message, fix)
+
+
+def unmet(code: str, message: str, fix: str) -> ResolveError:
+    return ResolveError(error(code, message, fix))
+
+
+def bad_input(code: str, message: str, fix: str) -> InputError:
+    return InputError(error(code, message, fix))
+
+
+def nearest(word: str, valid: Iterable[str], cutoff: float = 0.6) -> str | None:
+    import difflib
+
+    by_lower = {name.lower(): name for name in valid}
+    matches = difflib.get_close_matches(word.lower()[:80], by_lower, n=1, cutoff=cutoff)
+    return by_lower[matches[0]] if matches else None
+
+
+def suggest(word: str, valid: Iterable[str], otherwise: str = "") -> str:
+    """The fix for a misspelling: the nearest valid word, else ``otherwise``, else all of them."""
+    names = list(valid)
+    if match := nearest(word, names):
+        return f"did you mean {match}?"
+    return otherwise or f"use one of {', '.join(names)}"
+
+
+def some(names: Iterable[str], most: int = 4) -> str:
+    """A list short enough for one line of a message."""
+    unique = list(dict.fromkeys(names))
+    rest = f" and {len(unique) - most} more" if len(unique) > most else ""
+    return ", ".join(unique[:most]) + rest
+
+
+def printable(text: str) -> str:
+    """Text from a file or a device, made unable to drive the terminal."""
+    return "".join(char if char.isprintable() or char == "\n" else "?" for char in text)

@@ -1,0 +1,1 @@
+"""The `requires` setting: components, versions and headers that a build needs."""

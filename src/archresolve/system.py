@@ -1,0 +1,211 @@
+"""The one module that runs programs and reads files.
+
+Any program may be missing, hang, crash or print without end, and any file may be unreadable. Here
+each of those becomes a value.
+"""
+
+import contextlib
+import glob
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import IO, Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+EXPORT_MARK = "_ARCHRESOLVE_"  # before a variable's name: the value that archresolve gave it
+
+_MOST_OUTPUT = 4 << 20
+_COMPLAINT = re.compile(r"\b(error|fatal|cannot|unsupported|undefined|not found|failed)\b", re.I)
+
+
+class Output(NamedTuple):
+    out: str = ""
+    err: str = ""
+    status: int | None = None  # None: it never started, or never finished
+    fault: str = ""  # what went wrong, beyond a non-zero status
+
+    @property
+    def ok(self) -> bool:
+        return self.status == 0
+
+    @property
+    def complaint(self) -> str:
+        """The one line that says why it failed."""
+        lines = [" ".join(line.split()) for line in f"{self.err}\n{self.out}".splitlines()]
+        lines = [line for line in lines if line]
+        telling = [line for line in lines if _COMPLAINT.search(line)]
+        return self.fault or (telling or lines or [f"exit status {self.status}"])[0][:240]
+
+
+class Task(Generic[T]):
+    """A call running beside the caller. concurrent.futures takes longer to import than most do."""
+
+    def __init__(self, call: Callable[[], T]) -> None:
+        self._outcome: list[T] = []
+        self._error: BaseException | None = None
+        self._thread = threading.Thread(target=self._run, args=(call,), daemon=True)
+        self._thread.start()
+
+    def _run(self, call: Callable[[], T]) -> None:
+        try:
+            self._outcome.append(call())
+        except BaseException as error:  # raised again by result()
+            self._error = error
+
+    def finishes_within(self, seconds: float) -> bool:
+        self._thread.join(max(seconds, 0))
+        return not self._thread.is_alive()
+
+    def result(self) -> T:
+        self._thread.join()
+        if self._error is not None:
+            raise self._error
+        return self._outcome[0]
+
+
+class System:
+    """A machine as a process sees it: environment, file tree, operating system and processor."""
+
+    def __init__(
+        self,
+        env: Mapping[str, str] | None = None,
+        root: str = "",
+        platform: str = sys.platform,
+        processor: str | None = None,
+    ) -> None:
+        self.env = dict(os.environ if env is None else env)
+        self.root = root
+        self.platform = platform
+        self.processor = processor or _processor()
+        self._children: set[subprocess.Popen[bytes]] = set()
+        self._starting = threading.Lock()
+        self._stopped = False
+
+    def exported(self, variable: str) -> str | None:
+        return self.env.get(EXPORT_MARK + variable)
+
+    def chosen(self, variable: str) -> str:
+        """A variable's value, unless archresolve itself exported it: that is nobody's choice."""
+        value = self.env.get(variable, "")
+        return "" if value == self.exported(variable) else value
+
+    def place(self, path: str) -> str:
+        """Where a well-known absolute path, such as /proc/cpuinfo, is on this system."""
+        return self.root + path
+
+    def read(self, path: str) -> str | None:
+        try:
+            with open(path, encoding="utf-8", errors="replace") as file:
+                return file.read(_MOST_OUTPUT)
+        except OSError:
+            return None
+
+    def find(self, folder: str, pattern: str) -> list[str]:
+        return sorted(glob.glob(os.path.join(glob.escape(folder), pattern)))
+
+    def paths(self, variable: str) -> list[str]:
+        return [path for path in self.env.get(variable, "").split(os.pathsep) if path]
+
+    def which_all(self, program: str, also_in: Sequence[str] = ()) -> list[str]:
+        """Every program of that name, in PATH order. A name with a folder stands for itself."""
+        folders = [""] if os.path.dirname(program) else [*self.paths("PATH"), *also_in]
+        endings = ("", ".exe") if self.platform == "win32" else ("",)
+        paths = (os.path.join(folder, program + ending) for folder in folders for ending in endings)
+        return [os.path.abspath(p) for p in paths if os.path.isfile(p) and os.access(p, os.X_OK)]
+
+    def which(self, program: str, also_in: Sequence[str] = ()) -> str | None:
+        return next(iter(self.which_all(program, also_in)), None)
+
+    def run(
+        self,
+        command: Sequence[str],
+        *,
+        seconds: float = 30,
+        stdin: str = "",
+        without: Sequence[str] = (),
+    ) -> Output:
+        """Runs a program in English, for a limited time, leaving nothing of it behind."""
+        env = {name: value for name, value in self.env.items() if name not in without}
+        env.update(LC_ALL="C", LANGUAGE="C", VSLANG="1033")
+        try:
+            with self._starting:
+                if self._stopped:
+                    return Output(fault="was interrupted")
+                process = subprocess.Popen(
+                    command,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,
+                    bufsize=0,
+                    env=env,
+                    start_new_session=True,  # so that its own children can be killed with it
+                )
+                self._children.add(process)
+        except (OSError, ValueError) as error:
+            return Output(fault=f"cannot be started: {getattr(error, 'strerror', error)}")
+        try:
+            return _collect(process, stdin, seconds)
+        except (TimeoutError, subprocess.TimeoutExpired):
+            _kill(process)
+            return Output(fault=f"gave no answer in {seconds:g} s")
+        except BaseException:
+            _kill(process)
+            raise
+        finally:
+            self._children.discard(process)
+
+    @contextlib.contextmanager
+    def supervising(self) -> Iterator[None]:
+        """Kills whatever a Task is still running when the block is left early, as on Ctrl-C."""
+        try:
+            yield
+        except BaseException as reason:
+            with self._starting:
+                self._stopped = not isinstance(reason, Exception)
+                for process in list(self._children):
+                    _kill(process)
+            raise
+
+
+def _processor() -> str:
+    if sys.platform == "win32":
+        return os.environ.get("PROCESSOR_ARCHITEW6432") or os.environ["PROCESSOR_ARCHITECTURE"]
+    return os.uname().machine
+
+
+def _collect(process: "subprocess.Popen[bytes]", stdin: str, seconds: float) -> Output:
+    assert process.stdin and process.stdout and process.stderr
+    deadline = time.monotonic() + seconds
+    pipes = process.stdout, process.stderr
+    out, err = Task(lambda: _drain(pipes[0])), Task(lambda: _drain(pipes[1]))
+    with contextlib.suppress(OSError), process.stdin:  # a program need not read its input
+        process.stdin.write(stdin.encode())
+    if not all(reader.finishes_within(deadline - time.monotonic()) for reader in (out, err)):
+        raise TimeoutError
+    status = process.wait(max(deadline - time.monotonic(), 0.1))
+    fault = f"crashed ({signal.strsignal(-status)})" if status < 0 else ""
+    return Output(out.result(), err.result(), status, fault)
+
+
+def _drain(pipe: IO[bytes]) -> str:
+    data = bytearray()
+    with pipe:
+        while len(data) < _MOST_OUTPUT and (chunk := pipe.read(1 << 16)):
+            data += chunk
+    return data.decode(errors="replace").replace("\r\n", "\n")
+
+
+def _kill(process: "subprocess.Popen[bytes]") -> None:
+    # A process stuck inside the driver cannot die, so the wait is short.
+    with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait(0.05)
