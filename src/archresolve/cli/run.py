@@ -14,7 +14,7 @@ from ..system import EXPORT_MARK, System
 from . import common
 
 # The ways to call cmake that do not configure. cmake/apply/bin/cmake knows the same ones.
-_OTHER_MODES = ("--build", "--install", "--open", "--workflow", "--version", "--help", "-E", "-P")
+_OTHER_MODES = ("--build", "--install", "--open", "--workflow", "--version", "--help", "--list-presets", "-E", "-P")
 
 
 def main(arguments: Namespace) -> int:

@@ -13,7 +13,7 @@ _SERIES = {"rtx", "gtx", "gts", "gt", "quadro", "nvs", "ada", "pro", "blackwell"
 _VARIANTS = {"ti", "super", "a"}  # these make another model, which may be another chip
 _PACKAGING = re.compile(
     r"""\(.*?\) | \bmig\b.* | \b\d+\s?gb?\b | \bmax-?q\b | \brev\.?\s?\w+ | \blite\ hash\ rate
-    | (?<=\w)-(?:\d+-)?\d+[abcq]\b.* | \bpg\d+-\d+(?<!^pg\d{3}-\d{3})
+    | (?<=\w)-(?:\d+-)?\d+[abcq]\b.* | (?<=\d)-pg\d+-\d+
     | \b(?:nvidia|corporation|geforce|tesla|grid|hgx|dgxs?|laptop|mobile|notebook|gpu|with|design
       |generation|edition|workstation|server|embedded|oem|mac|refresh|lhr|sff|boost|se|le|d|v2
       |sxm\d?|pcie?|nvl\d*|fhhl|cnx|ls|n|hbm\d?e?|3e|gddr\dx?|vgpu|agx|nx|developer|kit|devkit

@@ -7,7 +7,10 @@ from ..notes import Note
 from ..plan import Plan
 from ..settings import SETTINGS
 
-Values = Mapping[str, str | Iterable[object]]
+# As CMake regular expressions. The dot is an equals sign, a space or a list's separator.
+_NATIVE_NVCC_FLAGS = ("--?arch.native", "--gpu-architecture.native")
+
+Values = Mapping[str, str | bool | Iterable[object]]
 
 
 def script(values: Values) -> str:
@@ -25,6 +28,7 @@ def plan_values(plan: Plan) -> Values:
         "cuda_compiler": toolkit.compiler.replace("\\", "/") if toolkit else "",
         "cuda_root": toolkit.root.replace("\\", "/") if toolkit and toolkit.must_be_announced else "",
         "cuda_host": cuda.host_compiler if cuda else "",
+        "cuda_replaces": _NATIVE_NVCC_FLAGS if cuda else "",
         "cpu_level": cpu.level or "",
         "cpu_spec": cpu.spec,
         "cpu_features": cpu.features,
@@ -50,7 +54,9 @@ def _respell(fix: str, under_pip: bool) -> str:
     return re.sub(rf"pass --({options}) ", lambda m: form.format(SETTINGS[m[1]].variable), fix)
 
 
-def _literal(value: str | Iterable[object]) -> str:
+def _literal(value: str | bool | Iterable[object]) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
     text = value if isinstance(value, str) else ";".join(map(str, value))
     # In a bracket argument nothing is expanded. CMake drops a newline that follows the opening.
     equals = "=" * (max(map(len, re.findall(r"=+", text)), default=0) + 1)

@@ -1,0 +1,27 @@
+# The -C file of --cmake-args and `run`. Unlike a -D, it can keep what the person has already set.
+get_filename_component(_ArchResolve_modules "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+
+set(_ArchResolve_path ${CMAKE_MODULE_PATH} "${_ArchResolve_modules}")
+list(REMOVE_DUPLICATES _ArchResolve_path)
+set(CMAKE_MODULE_PATH "${_ArchResolve_path}" CACHE STRING "" FORCE)
+set(ArchResolve_DIR "${_ArchResolve_modules}" CACHE INTERNAL "")
+
+if(NOT "${CMAKE_PROJECT_INCLUDE_BEFORE}" MATCHES "^$|/apply/before-project\\.cmake$")
+    set(_ArchResolve_THEIR_BEFORE "${CMAKE_PROJECT_INCLUDE_BEFORE}" CACHE INTERNAL "")
+endif()
+set(CMAKE_PROJECT_INCLUDE_BEFORE
+    "${CMAKE_CURRENT_LIST_DIR}/before-project.cmake"
+    CACHE FILEPATH
+    ""
+    FORCE
+)
+if("${CMAKE_PROJECT_INCLUDE}" MATCHES "^$|/apply/after-project\\.cmake$")
+    set(CMAKE_PROJECT_INCLUDE "${CMAKE_CURRENT_LIST_DIR}/after-project.cmake" CACHE FILEPATH "" FORCE)
+endif()
+
+# A -DCMAKE_CUDA_ARCHITECTURES of ours may follow, so set aside one that is the person's.
+if(NOT DEFINED _ArchResolve_SHOWN AND NOT CMAKE_VERSION VERSION_LESS 3.19)
+    include("${_ArchResolve_modules}/ArchResolve.cmake")
+    _archresolve_cached_choice(_ArchResolve_chosen)
+    set(_ArchResolve_OVERWRITTEN "${_ArchResolve_chosen}" CACHE INTERNAL "")
+endif()

@@ -1,0 +1,78 @@
+# archresolve_cuda([MINIMUM <sm>] [SUPPORTED <target>...] [FEATURES <feature>...] [OPTIONAL])
+#
+# Sets CMAKE_CUDA_ARCHITECTURES for the targets created after the call. It may come before or after
+# CUDA is enabled; called before, it can also choose the toolkit.
+#
+#   project(demo LANGUAGES CXX)
+#   archresolve_cuda(MINIMUM 61 OPTIONAL)
+#   if(ArchResolve_CUDA_FOUND)
+#       enable_language(CUDA)
+#   endif()
+#
+# Results: ArchResolve_CUDA_FOUND, _CUDA_ARCHITECTURES, _CUDA_SMS and _CUDA_GENCODE.
+function(archresolve_cuda)
+    cmake_parse_arguments(PARSE_ARGV 0 arg "OPTIONAL" "MINIMUM" "SUPPORTED;FEATURES")
+    _archresolve_check_arguments(
+        "archresolve_cuda([MINIMUM sm] [SUPPORTED targets...] [FEATURES names...] [OPTIONAL])"
+    )
+    if(NOT CMAKE_SYSTEM_NAME AND (CMAKE_TOOLCHAIN_FILE OR NOT "$ENV{CMAKE_TOOLCHAIN_FILE}" STREQUAL ""))
+        _archresolve_fail(
+            bad-usage
+            "archresolve_cuda() comes before project(), so it cannot see the toolchain file"
+            "write project(NAME LANGUAGES CXX), then archresolve_cuda(), then enable_language(CUDA)"
+        )
+    endif()
+
+    set(question "")
+    _archresolve_tell(parts "cuda;requires")
+    _archresolve_tell("argument:cuda-min:archresolve_cuda(MINIMUM)" "${arg_MINIMUM}")
+    _archresolve_tell("argument:cuda-supported:archresolve_cuda(SUPPORTED)" "${arg_SUPPORTED}")
+    _archresolve_tell("argument:cuda-features:archresolve_cuda(FEATURES)" "${arg_FEATURES}")
+    if(arg_OPTIONAL)
+        _archresolve_tell(optional TRUE)
+    else()
+        _archresolve_tell(needs_toolkit TRUE)
+    endif()
+    _archresolve_tell_current_list()
+    _archresolve_tell_search_paths()
+    _archresolve_ask(plan)
+    _archresolve_report()
+    _archresolve_remember_inputs()
+
+    if(answer_cuda_architectures)
+        set(summary "CUDA ${answer_cuda_architectures} (${answer_cuda_reason})")
+        _archresolve_say_once(STATUS " ${summary}")
+        _archresolve_mark_list("${answer_cuda_architectures}")
+        set(CMAKE_CUDA_ARCHITECTURES "${answer_cuda_architectures}" PARENT_SCOPE)
+        # nvcc's own flags add up, so this one would be built as well.
+        if(CMAKE_CUDA_FLAGS MATCHES "native")
+            _archresolve_remove_flags("${CMAKE_CUDA_FLAGS}" "${answer_cuda_replaces}" flags)
+            set(CMAKE_CUDA_FLAGS "${flags}" PARENT_SCOPE)
+        endif()
+        _archresolve_announce_toolkit()
+        _archresolve_simplify_compiler_test()
+    endif()
+    set(_ArchResolve_CUDA_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" PARENT_SCOPE)
+    set(ArchResolve_CUDA_FOUND "${answer_cuda_found}" PARENT_SCOPE)
+    set(ArchResolve_CUDA_ARCHITECTURES "${answer_cuda_architectures}" PARENT_SCOPE)
+    set(ArchResolve_CUDA_SMS "${answer_cuda_sms}" PARENT_SCOPE)
+    set(ArchResolve_CUDA_GENCODE "${answer_cuda_gencode}" PARENT_SCOPE)
+endfunction()
+
+function(_archresolve_tell_current_list)
+    _archresolve_cached_choice(chosen)
+    set(current "${CMAKE_CUDA_ARCHITECTURES}")
+    _archresolve_is_marked("${current}" ours)
+    if(ours AND _ArchResolve_CUDA_DIRECTORY)
+        if(NOT _ArchResolve_CUDA_DIRECTORY STREQUAL CMAKE_CURRENT_BINARY_DIR)
+            _archresolve_tell(parent_cuda "${current}")
+        endif()
+    elseif(NOT ours AND NOT current STREQUAL "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
+        # A plain set() hides the cache, but the person's -D outranks the project.
+        if(chosen STREQUAL "" AND NOT current STREQUAL "native")
+            set(chosen "${current}")
+        endif()
+    endif()
+    _archresolve_tell_architectures("${chosen}")
+    set(question "${question}" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,45 @@
+# Compiler flags as text, whether in a flags variable or in a list of options.
+
+# The flags as compile options for C, C++ and the host side of CUDA.
+function(_archresolve_cpu_options flags out)
+    set(options "")
+    foreach(flag IN LISTS flags)
+        list(
+            APPEND options
+            "$<$<OR:$<COMPILE_LANGUAGE:C,CXX>,$<COMPILE_LANG_AND_ID:CUDA,Clang>>:${flag}>"
+            "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=${flag}>"
+        )
+    endforeach()
+    set(${out} "${options}" PARENT_SCOPE)
+endfunction()
+
+# Removes every flag that matches a pattern, with any -Xcompiler that would be left dangling.
+function(_archresolve_remove_flags text patterns out)
+    set(forwarder "(-Xcompiler|--compiler-options)[ =;]")
+    set(end "([ ;>]|$)")
+    foreach(flag IN LISTS patterns)
+        string(REGEX REPLACE "${forwarder}(${flag}|\"${flag}\"|'${flag}')${end}" "\\3" text "${text}")
+        string(REGEX REPLACE ",${flag}|${flag},?" "" text "${text}")
+    endforeach()
+    set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+# The flags in `text` that name a CPU, in order.
+function(_archresolve_named_cpus text out)
+    string(REGEX MATCHALL "(-march=|-mcpu=|[-/]arch:)[A-Za-z0-9_.+-]+" found "${text}")
+    set(${out} "${found}" PARENT_SCOPE)
+endfunction()
+
+# The flags that this scope gives to C++, or to C where only those name a CPU.
+function(_archresolve_compiler_flags out)
+    string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
+    set(flags "${CMAKE_CXX_FLAGS}")
+    foreach(more IN ITEMS "${CMAKE_CXX_FLAGS_${config}}" "${CMAKE_C_FLAGS}")
+        _archresolve_named_cpus("${flags}" already)
+        _archresolve_named_cpus("${more}" named)
+        if(named AND NOT already)
+            string(APPEND flags " ${more}")
+        endif()
+    endforeach()
+    set(${out} "${flags}" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,20 @@
+"""Runs the resolver that belongs to this copy of the CMake module, whatever else is installed."""
+
+import importlib.util
+import os
+import sys
+
+if sys.version_info < (3, 10):  # noqa: UP036 - any python3 may be asked to run this
+    sys.exit("archresolve needs Python 3.10 or later, and this is " + sys.version.split()[0])
+
+above = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+for package in (above, os.path.join(above, "src", "archresolve")):  # installed, or a checkout
+    if os.path.isfile(os.path.join(package, "resolver.py")):
+        path = os.path.join(package, "__init__.py")
+        spec = importlib.util.spec_from_file_location("archresolve", path)
+        sys.modules["archresolve"] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules["archresolve"])
+        sys.path.append(os.path.dirname(package))  # its dependencies are beside it
+        break
+
+sys.exit(importlib.import_module("archresolve.cli.from_cmake").main(*sys.argv[1:]))

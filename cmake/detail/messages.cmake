@@ -1,0 +1,50 @@
+# Messages in the resolver's form. A line that starts with a space is not reflowed by CMake.
+
+function(_archresolve_fail code cause fix)
+    message(FATAL_ERROR " error: ${cause} [${code}]\n   fix: ${fix}")
+endfunction()
+
+function(_archresolve_warn code cause fix)
+    message(WARNING " warning: ${cause} [${code}]\n   fix: ${fix}")
+endfunction()
+
+# Shows the notes of the caller's answer, each text once in a configure, and stops on its errors.
+function(_archresolve_report)
+    if(NOT answer_errors STREQUAL "")
+        message(FATAL_ERROR "${answer_errors}")
+    endif()
+    _archresolve_say_once(STATUS "${answer_notes}")
+    _archresolve_say_once(WARNING "${answer_warnings}")
+endfunction()
+
+function(_archresolve_say_once mode text)
+    string(MD5 key "${text}")
+    get_property(said GLOBAL PROPERTY _ArchResolve_SAID)
+    if(NOT text STREQUAL "" AND NOT key IN_LIST said)
+        set_property(GLOBAL APPEND PROPERTY _ArchResolve_SAID ${key})
+        if(mode STREQUAL "STATUS")
+            string(PREPEND text "archresolve:")
+        endif()
+        message(${mode} "${text}")
+    endif()
+endfunction()
+
+# To follow cmake_parse_arguments(PARSE_ARGV n arg ...).
+function(_archresolve_check_arguments usage)
+    if(DEFINED arg_UNPARSED_ARGUMENTS)
+        list(GET arg_UNPARSED_ARGUMENTS 0 word)
+        _archresolve_fail(bad-usage "unknown argument '${word}'" "write ${usage}")
+    elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
+        _archresolve_fail(bad-usage "${arg_KEYWORDS_MISSING_VALUES} has no value" "write ${usage}")
+    endif()
+endfunction()
+
+function(_archresolve_check_target target caller)
+    if(NOT TARGET "${target}")
+        _archresolve_fail(
+            bad-usage
+            "${caller}: there is no target '${target}'"
+            "call it after the add_library() or add_executable()"
+        )
+    endif()
+endfunction()
