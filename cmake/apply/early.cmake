@@ -5,8 +5,8 @@ function(_archresolve_after_project)
     if(done)
         return()
     endif()
-    # Later on these variables hold the project's flags as well.
-    _archresolve_compiler_flags(flags)
+    # CXXFLAGS, -D and a toolchain file all end up in the cache, where the project's may follow.
+    _archresolve_compiler_flags(CACHE flags)
     set_property(GLOBAL PROPERTY _ArchResolve_PERSONS_FLAGS "${flags}")
 
     if(NOT _ArchResolve_CUDA_DIRECTORY)

@@ -29,8 +29,11 @@ def resolve(
     settings: Settings, build: Build, system: System, parts: Collection[str] = EVERYTHING
 ) -> Plan:
     """The plan for those parts. The others are neither looked at nor able to fail."""
-    request = parse_request(settings, build, system)
-    survey = Survey(request, build, system)
+    return plan_for(Survey(parse_request(settings, build, system), build, system), parts)
+
+
+def plan_for(survey: Survey, parts: Collection[str] = EVERYTHING) -> Plan:
+    request, build, system = survey.request, survey.build, survey.system
     notes = strangers(system.env)
     cuda, cpu, host = None, CpuPlan("not asked for"), Host()
     with system.supervising():
@@ -46,7 +49,7 @@ def resolve(
         if wants_cuda:
             cuda, cuda_notes = _cuda(survey, host)
             notes += cuda_notes
-        if "requires" in parts and (required := settings.every("requires")):
+        if "requires" in parts and (required := request.settings.every("requires")):
             from .requirements.check import check_all
 
             notes += check_all(required, survey, cuda.toolkit if cuda else survey.toolkits.first)

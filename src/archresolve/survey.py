@@ -37,6 +37,7 @@ class Survey:
         self.toolkits = Toolkits(request.cuda.nvcc, build, system)
         self.trails: dict[str, list[str]] = {}
         self._gpu_task: Task[tuple[Gpus, list[Note]]] | None = None
+        self._gpu_route = ""
 
     @functools.cached_property
     def described(self) -> Fleet | None:
@@ -86,6 +87,11 @@ class Survey:
         gpus, notes = self.start_on_gpus().result()
         return [gpus], notes
 
+    @property
+    def driver_works(self) -> bool:
+        """Whether the cards were named by a driver here, as opposed to the fallback table."""
+        return self.may_look_here and bool(self.gpus[0][0].cards) and self._gpu_route != "fallback table"
+
     @functools.cached_property
     def cpus(self) -> Fleet:
         if not self.may_look_here:
@@ -115,6 +121,7 @@ class Survey:
 
     def _local_gpus(self) -> tuple[Gpus, list[Note]]:
         search = self._search("GPU", cuda_detect.detect)
+        self._gpu_route = search.route
         if search.found is None:
             return Gpus(), search.notes
         from .cuda.visibility import narrow

@@ -35,5 +35,9 @@ class Cpu(NamedTuple):
         return self.table.usable(self.reported) if self.table else frozenset()
 
     @property
+    def unknown(self) -> Features:
+        return self.reported.difference(self.table.features if self.table else ())
+
+    @property
     def level(self) -> str | None:
         return self.table.level_of(self.features) if self.table else None

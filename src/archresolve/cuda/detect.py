@@ -16,7 +16,7 @@ from .targets import Capability
 
 _QUERY = os.path.join(os.path.dirname(__file__), "driver_query.py")
 
-_STUB = warning(
+STUB = warning(
     "driver-stub",
     "the toolkit's stub library is loaded in place of the NVIDIA driver, so no program sees a GPU",
     "remove the toolkit's stubs folder from LD_LIBRARY_PATH; it is only for linking",
@@ -27,7 +27,7 @@ _MISMATCH = warning(
     "reboot; this happens when the driver is updated while it is running",
 )
 _NVML_ERRORS = {9: "the driver is not loaded", 12: "its library is not installed", 18: _MISMATCH}
-_CUDA_ERRORS = {100: "no device", 34: _STUB, 803: _MISMATCH}
+CUDA_ERRORS = {100: "no device", 34: STUB, 803: _MISMATCH}
 
 
 def from_nvml(system: System) -> Gpus | Missed:
@@ -42,7 +42,7 @@ def from_nvml(system: System) -> Gpus | Missed:
 
 def from_driver_api(system: System) -> Gpus | Missed:
     """Every card, hidden or not, in CUDA's own order."""
-    return _ask_library(system, "the driver API", ["cuda"], 1.5, _CUDA_ERRORS)
+    return _ask_library(system, "the driver API", ["cuda"], 1.5, CUDA_ERRORS)
 
 
 def from_nvidia_smi(system: System) -> Gpus | Missed:
@@ -99,7 +99,7 @@ def _ask_library(
     command = [sys.executable, "-I", "-S", _QUERY, *question]
     output = system.run(command, seconds=seconds, without=["CUDA_VISIBLE_DEVICES"])
     if re.search(r"stub (version|library)|always run with libnvidia-ml", output.out + output.err):
-        return Missed(_STUB.message, _STUB)
+        return Missed(STUB.message, STUB)
     if not output.ok:
         return _broken(route, output.complaint)
     try:

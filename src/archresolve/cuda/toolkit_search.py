@@ -36,6 +36,8 @@ class Toolkits:
 
     @property
     def trail(self) -> list[str]:
+        if self._named and not self._answers:
+            return [f"not looked for: {self._named}"]
         return [
             f"{path}: {answer.reason if isinstance(answer, Missed) else answer}"
             for path, answer in self._answers.items()

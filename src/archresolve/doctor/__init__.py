@@ -1,1 +1,1 @@
-"""One module per group of checks that `doctor` makes."""
+"""Whether a build can work here: one module for each group of checks."""

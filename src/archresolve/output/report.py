@@ -17,7 +17,7 @@ def render(plan: Plan, *, verbose: bool = False) -> str:
     found = [*machine_rows(plan.fleet), *neuware_rows(plan.neuware)]
     if toolkit := plan.cuda and plan.cuda.toolkit:
         found.append(("toolkit", f"{toolkit}, {toolkit.compiler or 'by version alone'}"))
-    lines = ["Found", *table(found), "Chosen", *table(_chosen(plan))]
+    lines = ["Found", *table(found), "Chosen", *table(chosen_rows(plan))]
     if verbose:
         lines += ["Routes", *(f"  {printable(line)}" for line in plan.trail)]
     return "\n".join(lines)
@@ -62,7 +62,7 @@ def _counted(names: Iterable[str]) -> str:
     return some((f"{n} x {name}" if n > 1 else name for name, n in Counter(names).items()), 6)
 
 
-def _chosen(plan: Plan) -> Iterator[Row]:
+def chosen_rows(plan: Plan) -> Iterator[Row]:
     if plan.cuda:
         yield "CUDA", f"{plan.cuda.targets}  ({plan.cuda.reason})"
     else:

@@ -1,0 +1,47 @@
+"""Telling the files of a package that are loaded from those that may never be."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from .verdict import Grade, Judged
+
+_VARIANT = re.compile(
+    r"(?<![a-z])(?:avx\w*?|sse\w*?|fma|amx|vnni|bf16|spr|x86[-_]64[-_]v\d|v[1-4]|x64|noavx|basic"
+    r"|baseline|generic|compat|cpu|cu(?:da)?\d+|sm_?\d+[af]?|rocm\d+|nehalem|sandybridge|ivybridge"
+    r"|haswell|skylakex?|icelake|cascadelake|cooperlake|alderlake|sapphirerapids|zen\d)(?![a-z0-9])"
+)
+
+
+def mark_optional(files: Sequence[Judged]) -> list[Judged]:
+    has_extension = any(file.role == "extension" for file in files)
+
+    def is_avoidable(file: Judged, parts: set[str], visiting: frozenset[str]) -> bool:
+        name = os.path.basename(file.name)
+        users = [
+            other
+            for other in files
+            if other.name not in visiting and any(name.startswith(need) for need in other.needed if need)
+        ]
+        if users:
+            return all(is_avoidable(user, parts, visiting | {user.name}) for user in users)
+        if any(_stands_in_for(other, file, parts) for other in files if other.name not in visiting):
+            return True
+        # Without an extension module, the package can only be loading its libraries by hand.
+        return file.role == "library" and has_extension
+
+    def marked(file: Judged) -> Judged:
+        parts = {finding.part for finding in file.findings if finding.is_failure}
+        return file._replace(optional=bool(parts) and is_avoidable(file, parts, frozenset({file.name})))
+
+    return [marked(file) for file in files]
+
+
+def _stands_in_for(other: Judged, file: Judged, parts: set[str]) -> bool:
+    alike = _stem(other.name) == _stem(file.name) or (file.exports and file.exports == other.exports)
+    passed = {finding.part for finding in other.findings if finding.grade is Grade.NOTHING_FOUND}
+    return bool(alike) and other.grade is Grade.NOTHING_FOUND and parts <= passed
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"[\W_]+", "", _VARIANT.sub("", name.lower()))

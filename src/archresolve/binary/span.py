@@ -1,0 +1,48 @@
+"""A stretch of a file that cannot be read past its end."""
+
+import mmap
+import struct
+from collections.abc import Iterator
+
+_LONGEST_NAME = 512
+_ROWS_AT_ONCE = 1 << 14
+
+
+class Damaged(Exception):
+    """Completes the sentence "FILE is damaged:"."""
+
+
+class Span:
+    def __init__(self, data: bytes | mmap.mmap, start: int = 0, size: int | None = None) -> None:
+        self._data, self._start = data, start
+        self._size = len(data) if size is None else size
+
+    def __len__(self) -> int:
+        return self._size
+
+    def part(self, offset: int, size: int) -> "Span":
+        if offset < 0 or size < 0 or offset + size > self._size:
+            raise Damaged(f"it refers to {size:,} bytes at {offset:,}, of {self._size:,} that exist")
+        return Span(self._data, self._start + offset, size)
+
+    def read(self, offset: int, size: int) -> bytes:
+        start = self.part(offset, size)._start
+        return self._data[start : start + size]
+
+    def head(self, size: int) -> bytes:
+        return self.read(0, min(size, self._size))
+
+    def unpack(self, layout: str, offset: int) -> tuple[int, ...]:
+        return struct.unpack(layout, self.read(offset, struct.calcsize(layout)))
+
+    def rows(self, layout: str, offset: int, count: int) -> Iterator[tuple[int, ...]]:
+        width = struct.calcsize(layout)
+        table = self.part(offset if count else 0, count * width)
+        for first in range(0, count, _ROWS_AT_ONCE):
+            chunk = table.read(first * width, min(_ROWS_AT_ONCE, count - first) * width)
+            yield from struct.iter_unpack(layout, chunk)
+
+    def string(self, offset: int) -> str:
+        """A long name is cut, since only short ones mean anything here."""
+        start, end = self._start + offset, self._start + min(offset + _LONGEST_NAME, self._size)
+        return self._data[start:end].partition(b"\0")[0].decode(errors="replace")

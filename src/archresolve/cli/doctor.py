@@ -1,0 +1,41 @@
+"""`archresolve doctor`: one screen that says whether a build can work, fit for a bug report."""
+
+import platform
+from argparse import Namespace
+
+from .. import __version__, sources
+from ..build import Build
+from ..doctor.examine import Diagnosis, diagnose
+from ..output import as_json
+from ..output.privacy import anonymise
+from ..output.report import table
+from ..request import parse_request
+from ..survey import Survey
+from ..system import System
+from . import common
+
+
+def main(arguments: Namespace) -> int:
+    system, build = System(), Build()
+    settings = sources.gather(common.options(arguments), system, build)
+    found = diagnose(Survey(parse_request(settings, build, system), build, system))
+
+    def private(text: str) -> str:
+        return anonymise(text, system.env)
+
+    about = f"archresolve {__version__}, Python {platform.python_version()}, {platform.platform()}"
+    rows = [(label, private(text)) for label, text in [("system", about), *found.rows]]
+    notes = [n._replace(message=private(n.message), fix=private(n.fix)) for n in found.notes]
+    found = found._replace(rows=rows, notes=notes)
+    print(_as_json(found) if arguments.json else _as_text(found))
+    return 0 if found.healthy else 1
+
+
+def _as_text(found: Diagnosis) -> str:
+    verdict = "A build can work here." if found.healthy else "A build cannot work here as it is."
+    return "\n".join([*table(found.rows), *map(str, found.notes), verdict])
+
+
+def _as_json(found: Diagnosis) -> str:
+    checks = [{"name": label, "result": text} for label, text in found.rows]
+    return as_json.document(found.notes, ok=found.healthy, checks=checks)

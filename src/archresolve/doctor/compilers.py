@@ -1,0 +1,45 @@
+"""The C++ compiler and CMake."""
+
+import re
+
+from ..notes import Note, ResolveError, error, note, warning
+from ..output.report import Row
+from ..survey import Survey
+from ..system import System
+
+_UPGRADE = "python3 -m pip install cmake"
+
+
+def check(survey: Survey) -> tuple[list[Row], list[Note]]:
+    (cxx, cxx_notes), (cmake, cmake_notes) = _cxx(survey), _cmake(survey.system)
+    return [("C++", cxx), ("CMake", cmake)], cxx_notes + cmake_notes
+
+
+def _cxx(survey: Survey) -> tuple[str, list[Note]]:
+    try:
+        compiler = survey.compiler
+    except ResolveError as failure:
+        return "broken", list(failure.notes)
+    if compiler is None:
+        fix = "`apt install g++` or `conda install -c conda-forge cxx-compiler`"
+        return "none", [error("missing-compiler", "there is no C++ compiler on PATH", fix)]
+    output = survey.system.run([*compiler.command, "--version"])
+    banner = (output.out or output.err).strip().partition("\n")[0]
+    return f"{banner[:80]}, {compiler}", []
+
+
+def _cmake(system: System) -> tuple[str, list[Note]]:
+    program = system.which("cmake")
+    said = system.run([program, "--version"], seconds=10).out if program else ""
+    found = re.search(r"version ([0-9]+)\.([0-9]+)\S*", said)
+    if found is None:
+        return "none", [note("no-cmake", "there is no working CMake on PATH", _UPGRADE)]
+    version, name = (int(found[1]), int(found[2])), found[0].removeprefix("version ")
+    notes = []
+    if version < (3, 18):
+        notes = [error("cmake-too-old", f"CMake {name} cannot set CUDA architectures", _UPGRADE)]
+    elif version < (3, 24):
+        message = f"CMake {name} is too old for `native`: \"Unsupported gpu architecture 'compute_native'\""
+        other = ", or configure with `cmake $(archresolve --cmake-args)`" if version >= (3, 19) else ""
+        notes = [warning("cmake-lacks-native", message, _UPGRADE + other)]
+    return f"{name}, {program}", notes

@@ -1,0 +1,63 @@
+"""Running every group of checks. Each gives rows for the screen, and notes."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from .. import resolver
+from ..notes import InputError, Note, ResolveError
+from ..output.report import Row, chosen_rows, machine_rows, neuware_rows
+from ..mlu import toolkit as neuware
+from ..plan import Plan
+from ..progress import Progress
+from ..survey import Survey
+from ..system import Task
+from . import compilers, cpu, driver, kernel, toolkits
+
+# A configure can carry on past these, but what it builds will not compile or will not start.
+_FATAL = {"host-refused", "driver-too-old", "driver-too-old-for-ptx", "driver-mismatch", "driver-stub"}
+
+
+class Diagnosis(NamedTuple):
+    rows: list[Row]
+    notes: list[Note]
+
+    @property
+    def healthy(self) -> bool:
+        return not any(note.severity == "error" for note in self.notes)
+
+
+def diagnose(survey: Survey) -> Diagnosis:
+    with survey.system.supervising(), Progress() as progress:
+        progress.step("looking at the machine")
+        plan, notes = _plan(survey)
+        on_cpu = Task(lambda: cpu.check(survey, plan))
+        progress.step("asking the toolkits and compilers")
+        groups = [toolkits.check(survey, plan), compilers.check(survey), driver.check(survey, plan)]
+        if not any(note.code == "host-refused" for note in notes):
+            groups.append(kernel.check(survey, plan, progress))
+        progress.step("trying the CPU")
+        groups.append(on_cpu.result())
+    rows = [*machine_rows(survey.fleet()), *neuware_rows(neuware.find(survey.system))]
+    rows += [row for found, _ in groups[:3] for row in found]
+    rows += chosen_rows(plan) if plan else ()
+    rows += [row for found, _ in groups[3:] for row in found]
+    return Diagnosis(rows, _graded([*notes, *(n for _, found in groups for n in found)]))
+
+
+def _plan(survey: Survey) -> tuple[Plan | None, list[Note]]:
+    try:
+        plan = resolver.plan_for(survey)
+    except InputError:
+        raise
+    except ResolveError as error:
+        return None, [*survey.gpus[1], *error.notes]
+    return plan, list(plan.notes)
+
+
+def _graded(notes: Iterable[Note]) -> list[Note]:
+    """Errors first, and each cause once. Having no GPU is not a fault."""
+    graded: dict[object, Note] = {}
+    for note in notes:
+        severity = "error" if note.code in _FATAL else "note" if note.code == "no-gpu" else note.severity
+        graded.setdefault(note.code if note.code in _FATAL else note, note._replace(severity=severity))
+    return sorted(graded.values(), key=lambda note: ("error", "warning", "note").index(note.severity))

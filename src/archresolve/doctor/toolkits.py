@@ -1,0 +1,55 @@
+"""Every toolkit, which one a build would use, and the variables that disagree about it."""
+
+import os
+import re
+
+from ..cuda.toolkit import Toolkit, ask_nvcc
+from ..notes import Note, error, warning
+from ..output.report import Row
+from ..plan import Plan
+from ..survey import Survey
+from ..system import System
+
+
+def check(survey: Survey, plan: Plan | None) -> tuple[list[Row], list[Note]]:
+    used = plan.cuda.toolkit if plan and plan.cuda else None
+    found = {os.path.realpath(t.compiler): t for t in survey.toolkits.installed()}
+    if used and used.compiler:
+        found[os.path.realpath(used.compiler)] = used
+    rows = [
+        ("toolkit", f"CUDA {t.version}, {t.compiler} (from {t.origin})" + ", used" * (t is used))
+        for t in found.values()
+    ]
+    notes = _disagreement(survey.system, list(found.values()))
+    return rows or [("toolkit", "none")], notes + (mixed_wheels(used, survey.system) if used else [])
+
+
+def mixed_wheels(toolkit: Toolkit, system: System) -> list[Note]:
+    """pip does not hold nvvm to nvcc's version, and a newer one writes PTX that ptxas refuses."""
+    site = os.path.dirname(os.path.dirname(toolkit.root))
+    for record in system.find(site, "nvidia_nvvm-*.dist-info") if toolkit.compiler else ():
+        version = re.search(r"nvvm-([0-9]+\.[0-9]+)[^/]*$", record)
+        if version and version[1] != str(toolkit.release):
+            message = f"the pip wheels of nvcc ({toolkit.release}) and nvvm ({version[1]}) do not match"
+            pins = " ".join(f"'nvidia-{name}=={toolkit.release}.*'" for name in ("nvvm", "cuda-crt"))
+            return [error("mixed-wheels", message, f"pip install {pins}")]
+    return []
+
+
+def _disagreement(system: System, found: list[Toolkit]) -> list[Note]:
+    home, on_path = system.env.get("CUDA_HOME"), system.which("nvcc")
+    if not home:
+        return []
+    in_home = system.which(os.path.join(home, "bin", "nvcc"))
+    if in_home is None:
+        fix = f"export CUDA_HOME={found[0].root}" if found else "unset it, or install a toolkit there"
+        return [warning("cuda-home-differs", f"CUDA_HOME is {home}, which has no bin/nvcc", fix)]
+    answers = [ask_nvcc(nvcc, "", system) for nvcc in (on_path, in_home) if nvcc]
+    releases = [answer.release for answer in answers if isinstance(answer, Toolkit)]
+    if len(set(releases)) < 2:
+        return []
+    message = (
+        f"CMake uses the nvcc on PATH (CUDA {releases[0]}), "
+        f"and torch the one in CUDA_HOME (CUDA {releases[1]})"
+    )
+    return [warning("cuda-home-differs", message, 'export PATH="$CUDA_HOME/bin:$PATH"')]

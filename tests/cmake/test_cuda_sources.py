@@ -1,0 +1,66 @@
+"""archresolve_cuda_sources(), with the toolkit on which bf16 does not compile for a V100."""
+
+import pytest
+from support import tools
+from support.cards import A100, H100, V100
+from support.tools import embedded, whole
+
+pytestmark = pytest.mark.slow
+
+
+def test_ungated_the_kernel_fails_for_a_v100(project, gpus, toolkit):
+    gpus(V100)
+    toolkit("12.0")
+    built = project("bf16_library")
+    built.configure("-DUNGATED=ON")
+    message = 'no suitable user-defined conversion from "__nv_bfloat16" to "__half"'
+    assert message in built.build(check=False).said
+
+
+@pytest.mark.parametrize(
+    ("cards", "sms", "separable", "cmake"),
+    [
+        ([V100], [], "OFF", "4.5"),
+        ([A100], [80], "ON", "4.5"),
+        ([V100, A100], [80], "OFF", "3.22"),
+        ([V100, A100], [80], "ON", "4.5"),
+        ([V100, A100, H100], [80, 90], "ON", "3.18"),
+    ],
+)
+def test_the_kernel_is_built_for_the_cards_that_can_have_it(
+    project, gpus, toolkit, cards, sms, separable, cmake
+):
+    gpus(*cards)
+    toolkit("12.0")
+    built = project("bf16_library", cmake=cmake)
+    built.configure(f"-DSEPARABLE={separable}")
+    assert "warning" not in built.build().said
+    assert tools.run(built.build_dir / "report").stdout.split() == [str(sm) for sm in sms] * 2
+    objects = list(built.build_dir.rglob("bf16.cu.o"))
+    assert [embedded(path) for path in objects] == [whole(*sms)] * bool(sms)
+    if sms:
+        line = built.compile_line("bf16.cu")
+        assert ("-dc" in line.split() or "-rdc=true" in line) == (separable == "ON")
+
+
+def test_without_cuda_the_sources_are_dropped(project):
+    built = project(
+        text="""project(p CXX)
+        include(ArchResolve)
+        add_executable(sum sum.cpp)
+        archresolve_cuda_sources(sum SOURCES kernel.cu FEATURES bf16 DEFINE HAVE)
+        message(STATUS "HAVE=${HAVE}")"""
+    )
+    assert "HAVE=FALSE" in built.configure()
+    assert "HAVE" not in built.compile_line("sum.cpp")
+
+
+def test_cmakes_default_list_is_refused_since_it_would_drop_every_kernel(project, toolkit):
+    toolkit("13.0")
+    built = project(
+        text="""project(p CUDA)
+        include(ArchResolve)
+        add_library(ops STATIC)
+        archresolve_cuda_sources(ops SOURCES kernel.cu FEATURES bf16)"""
+    )
+    assert "call archresolve_cuda() before creating the target" in built.configure(fails=True)

@@ -1,0 +1,86 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from support import tools
+from support.project import Project
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+# Whatever would let the developer's own shell decide a test.
+AMBIENT = re.compile(
+    r"_?ARCHRESOLVE_|CUDA|TORCH_|NVCC_|CMAKE_|SKBUILD_|CONDA_|NEUWARE_|CIBUILDWHEEL|AUDITWHEEL_"
+    r"|OPENBLAS_|RPM_|DEB_|(CC|CXX|C|CPP|LD)(FLAGS)?$|CPATH"
+)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--require-tools", action="store_true", help="fail where a tool is missing")
+
+
+def pytest_configure(config):
+    tools.required = config.getoption("--require-tools")
+    for name in [name for name in os.environ if AMBIENT.match(name)]:
+        del os.environ[name]
+    os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and not tools.has_real_gpu():
+        pytest.skip("needs a real NVIDIA GPU")
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def driver_libraries(tmp_path_factory):
+    """Folders that hold a stand-in NVML and a stand-in libcuda."""
+    folder = tmp_path_factory.mktemp("driver")
+    source = Path(__file__).parent / "support" / "driver.cpp"
+    for route, name in (("nvml", "libnvidia-ml.so.1"), ("cuda", "libcuda.so.1")):
+        (folder / route).mkdir()
+        command = ["c++", "-std=c++17", "-shared", "-fPIC", source, "-o", folder / route / name]
+        subprocess.run(command, check=True)
+    return folder
+
+
+@pytest.fixture
+def gpus(driver_libraries, monkeypatch):
+    """gpus("Tesla P40=6.1", ...) plugs in cards, behind the real nvidia-ml-py."""
+    if tools.has_real_gpu():
+        pytest.skip("the real GPU would be found behind the stand-in")
+
+    def plug(*cards, cuda=13050, driver="620.10.01", routes=("nvml",), fault="", cuda_order=""):
+        folders = (str(driver_libraries / route) for route in routes)
+        monkeypatch.setenv("LD_LIBRARY_PATH", os.pathsep.join(folders))
+        monkeypatch.setenv("STANDIN_CARDS", ";".join(cards))
+        monkeypatch.setenv("STANDIN_CUDA_ORDER", cuda_order)
+        monkeypatch.setenv("STANDIN_CUDA", str(cuda))
+        monkeypatch.setenv("STANDIN_DRIVER", driver)
+        monkeypatch.setenv("STANDIN_FAULT", fault)
+
+    return plug
+
+
+@pytest.fixture
+def toolkit(monkeypatch):
+    """toolkit("12.9") names that real nvcc for everything that follows."""
+
+    def use(version):
+        monkeypatch.setenv("CUDACXX", str(tools.nvcc(version)))
+        return tools.nvcc(version)
+
+    return use
+
+
+@pytest.fixture
+def project(tmp_path):
+    return lambda name=None, **options: Project(tmp_path, name, **options)

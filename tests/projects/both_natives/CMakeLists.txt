@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.18)
+project(both_natives LANGUAGES CXX)
+set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -O2 -march=native")
+enable_language(CUDA)
+set(CMAKE_CUDA_ARCHITECTURES "native")
+message(STATUS "the project sees [${CMAKE_CUDA_ARCHITECTURES}]")
+add_library(ops STATIC kernel.cu sum.cpp)
+install(TARGETS ops DESTINATION .)

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.18)
+project(after LANGUAGES CXX CUDA)
+include(ArchResolve)
+archresolve_cuda()
+archresolve_cpu()
+add_library(ops STATIC kernel.cu sum.cpp)

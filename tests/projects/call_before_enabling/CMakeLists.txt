@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.18)
+project(before LANGUAGES CXX)
+include(ArchResolve)
+archresolve_cuda()
+enable_language(CUDA)
+add_library(ops STATIC kernel.cu)

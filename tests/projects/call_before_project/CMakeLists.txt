@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.18)
+include(ArchResolve)
+archresolve_cuda()
+project(first LANGUAGES CUDA)
+add_library(ops STATIC kernel.cu)

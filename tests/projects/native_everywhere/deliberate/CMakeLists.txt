@@ -1,0 +1,2 @@
+add_definitions(-march=nehalem)
+library(own_directory)

@@ -1,0 +1,8 @@
+set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -march=native -mtune=native")
+set(CMAKE_CXX_FLAGS_RELEASE "-O3 -march=native")
+add_definitions(-DKEPT=1 -march=native)
+function(from_a_function)
+    set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -march=native" PARENT_SCOPE)
+endfunction()
+from_a_function()
+library(subdirectory)

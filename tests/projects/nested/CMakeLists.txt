@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.18)
+project(parent LANGUAGES CXX CUDA)
+include(ArchResolve)
+archresolve_cuda(SUPPORTED 80 90)
+archresolve_cpu(MAXIMUM x86-64-v2)
+add_subdirectory(child)

@@ -1,0 +1,5 @@
+project(child LANGUAGES CXX CUDA)
+include(ArchResolve)
+archresolve_cuda(MINIMUM ${CHILD_MINIMUM})
+archresolve_cpu()
+add_library(ops STATIC ../kernel.cu ../sum.cpp)

@@ -1,0 +1,1 @@
+"""What the tests share: the real tools, stand-in hardware and a way to build projects."""

@@ -1,0 +1,11 @@
+"""Cards for the `gpus` fixture, named as their drivers name them."""
+
+P40 = "Tesla P40=6.1"
+V100 = "Tesla V100-SXM2-32GB=7.0"
+A100 = "NVIDIA A100-SXM4-80GB=8.0"
+RTX3090 = "NVIDIA GeForce RTX 3090=8.6"
+RTX4090 = "NVIDIA GeForce RTX 4090=8.9"
+H100 = "NVIDIA H100 80GB HBM3=9.0"
+B200 = "NVIDIA B200=10.0"
+THOR = "NVIDIA Thor=11.0"
+RTX5090 = "NVIDIA GeForce RTX 5090=12.0"
