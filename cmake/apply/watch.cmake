@@ -1,5 +1,5 @@
-# Replacing `native` as the project sets it. Once a directory is finished, its variables can be
-# read but not written.
+# Replacing `native` as the project sets it. A watch runs in the variable's own scope, and nothing
+# else can write to the variables of another directory.
 
 function(_archresolve_watch)
     variable_watch(CMAKE_CUDA_COMPILER _archresolve_before_cuda)
@@ -25,7 +25,12 @@ function(_archresolve_on_list variable access value file)
 endfunction()
 
 function(_archresolve_on_flags variable access value)
-    if(access STREQUAL "MODIFIED_ACCESS" AND value MATCHES "native")
+    if(NOT value MATCHES "native" OR _ArchResolve_CPU_DIRECTORY)
+        return()
+    endif()
+    # A value that came through PARENT_SCOPE or the cache is caught when the generator reads it.
+    get_property(finished GLOBAL PROPERTY _ArchResolve_FINISHED)
+    if(finished OR access STREQUAL "MODIFIED_ACCESS")
         _archresolve_without_native("${value}" flags)
         set(${variable} "${flags}" PARENT_SCOPE)
     endif()

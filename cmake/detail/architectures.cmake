@@ -12,7 +12,7 @@ function(_archresolve_cached_choice out)
             set(value "")
         endif()
     elseif(help STREQUAL "CUDA architectures")
-        if(value MATCHES "^(20|30|52|75)$" AND NOT _ArchResolve_CUDAARCHS)
+        if(value MATCHES "^(20|30|52|75)$")
             set(value "")
         elseif(value STREQUAL "$ENV{CUDAARCHS}" OR value STREQUAL "${_ArchResolve_CUDAARCHS}")
             _archresolve_cache_list("${value}") # a copy of CUDAARCHS, which speaks for itself

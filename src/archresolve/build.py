@@ -15,6 +15,7 @@ class Build(NamedTuple):
     other_compilers: tuple[tuple[str, ...], ...] = ()  # those that also get the CPU flags
     cxx_flags: str | None = None  # None: CXXFLAGS
     cuda_compiler: str = ""  # set once CUDA is enabled in the build folder, and final from then on
+    cuda_root: str = ""  # where clang, as the CUDA compiler, finds the toolkit
     cuda_host: str = ""
     cuda_flags: str = ""
     include_dirs: tuple[str, ...] = ()

@@ -1,6 +1,7 @@
 """archresolve_cuda(), judged by what cuobjdump finds in the built file."""
 
 import os
+import shutil
 
 import pytest
 from support import tools
@@ -178,14 +179,15 @@ def test_results_and_optional(project, gpus, toolkit):
 def test_clang_as_the_cuda_compiler(project, gpus, tmp_path):
     gpus(RTX4090)
     prefix, root = tools.nvcc("12.4").parents[1], tmp_path / "cuda"
-    include = tmp_path / "cuda/include"
-    include.mkdir(parents=True)
-    for header in (prefix / "targets/x86_64-linux/include").iterdir():
-        (include / header.name).symlink_to(header)
-    (include / "curand_mtgp32_kernel.h").touch()
-    for name, target in (("bin", "bin"), ("nvvm", "nvvm"), ("lib64", "targets/x86_64-linux/lib")):
-        (root / name).symlink_to(prefix / target)
-    built = project(AFTER)
+    # clang knows only NVIDIA's own layout, and always includes a header of cuRAND's.
+    shutil.copytree(prefix / "targets/x86_64-linux/include", root / "include")
+    (root / "include/curand_mtgp32_kernel.h").touch()
+    (root / "bin").mkdir()
+    for name in ("nvcc", "ptxas", "fatbinary", "nvlink"):
+        shutil.copy(prefix / "bin" / name, root / "bin")
+    (root / "nvvm").symlink_to(prefix / "nvvm")
+    (root / "lib64").symlink_to(prefix / "targets/x86_64-linux/lib")
+    built = project(AFTER, cmake="4.5")
     clang = tools.program("clang++-19")
     built.configure(f"-DCMAKE_CUDA_COMPILER={clang}", f"-DCUDAToolkit_ROOT={root}")
     assert "sm_89" in embedded(built.built("libops.a"))
@@ -206,7 +208,7 @@ def test_clang_as_the_cuda_compiler(project, gpus, tmp_path):
     ],
 )
 def test_a_wrong_call_names_its_fix(project, call, words):
-    assert words in project(text=f"include(ArchResolve)\n{call}").configure(fails=True)
+    assert words in project(text=f"include(ArchResolve)\n{call}\nproject(p NONE)").configure(fails=True)
 
 
 def test_a_cards_name_stays_text(project, gpus, toolkit):

@@ -63,5 +63,5 @@ class Project:
         return re.findall(r"(?<![\w/-])-m[\w=.+-]+", self.compile_line(source))
 
     def cuda_targets(self, source="kernel.cu"):
-        codes = re.findall(r"code=\[?([\w,]+)", self.compile_line(source))
+        codes = re.findall(r",code=\[?([\w,]+)", self.compile_line(source))
         return {name for listed in codes for name in listed.split(",")}

@@ -8,7 +8,7 @@ from .verdict import Grade, Judged
 
 _VARIANT = re.compile(
     r"(?<![a-z])(?:avx\w*?|sse\w*?|fma|amx|vnni|bf16|spr|x86[-_]64[-_]v\d|v[1-4]|x64|noavx|basic"
-    r"|baseline|generic|compat|cpu|cu(?:da)?\d+|sm_?\d+[af]?|rocm\d+|nehalem|sandybridge|ivybridge"
+    r"|baseline|generic|compat|cpu|cu(?:da)?\d+|sm_?\d+[af]?|nehalem|sandybridge|ivybridge"
     r"|haswell|skylakex?|icelake|cascadelake|cooperlake|alderlake|sapphirerapids|zen\d)(?![a-z0-9])"
 )
 
@@ -40,6 +40,8 @@ def mark_optional(files: Sequence[Judged]) -> list[Judged]:
 def _stands_in_for(other: Judged, file: Judged, parts: set[str]) -> bool:
     alike = _stem(other.name) == _stem(file.name) or (file.exports and file.exports == other.exports)
     passed = {finding.part for finding in other.findings if finding.grade is Grade.NOTHING_FOUND}
+    if other.targets and not file.targets:  # a GPU build replaces a CPU one only given a GPU
+        parts = parts | {"gpu"}
     return bool(alike) and other.grade is Grade.NOTHING_FOUND and parts <= passed
 
 

@@ -23,7 +23,7 @@ _SIMD = frozenset(name for name in X86_64.features if "sse2" in X86_64.with_need
 # about only once AVX is global, and have lower bars because most code has no use for them.
 _GROUPS = (
     (_AVX, 0.9),
-    (frozenset({"avx2", "fma", "bmi", "bmi2"}), 0.2),
+    (frozenset({"avx2", "fma", "bmi", "bmi2"}), 0.1),
     (frozenset(name for name in _AVX if name.startswith("avx512")), 0.4),
 )
 

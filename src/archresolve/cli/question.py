@@ -45,6 +45,7 @@ class Question:
             other_compilers=(self.items("other_compiler"),) if self["other_compiler"] else (),
             cxx_flags=self["cxx_flags"] if self["cxx"] else None,
             cuda_compiler=self["enabled_cuda_compiler"],
+            cuda_root=self["toolkit_root"],
             cuda_host=self["cuda_host"],
             cuda_flags=self["cuda_flags"],
             include_dirs=self.items("include_dirs"),

@@ -169,7 +169,7 @@ class Toolkits:
 
     def _ask_clang(self, clang: str, origin: str) -> Toolkit | Missed:
         flag = re.search(r"--cuda-path=(\S+)", self._build.cuda_flags)
-        root = flag[1] if flag else self._system.env.get("CUDAToolkit_ROOT")
+        root = flag[1] if flag else self._build.cuda_root or self._system.env.get("CUDAToolkit_ROOT")
         nvcc = self._program(root) if root else None
         toolkit = self._ask(nvcc, origin) if nvcc else next(self.installed(), None)
         if not isinstance(toolkit, Toolkit):

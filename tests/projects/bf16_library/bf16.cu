@@ -1,4 +1,5 @@
 #include <cuda_bf16.h>
+#include <cuda_fp16.h>
 
 static_assert(SCALE == 2 && __cplusplus == 201402L, "the target's properties did not arrive");
 #ifndef ops_EXPORTS

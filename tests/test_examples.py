@@ -1,0 +1,99 @@
+"""The examples build for stand-in cards everywhere, and run where there is a real one."""
+
+import shutil
+import sys
+
+import pytest
+from support import tools
+from support.cards import H100, RTX4090, V100
+from support.tools import embedded, whole
+
+pytestmark = pytest.mark.slow
+
+
+def install(name, *before):
+    shutil.copytree(tools.CHECKOUT / "examples" / name, name)
+    options = ["--no-build-isolation", "--no-deps", "--target", "site", f"./{name}"]
+    tools.run(*before, sys.executable, "-m", "pip", "install", *options)
+
+
+def in_site(code):
+    return tools.run(sys.executable, "-c", code, cwd="site").stdout
+
+
+@pytest.fixture
+def real_sm():
+    query = ["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"]
+    return tools.run(*query).stdout.split()[0].replace(".", "")
+
+
+def test_which_gpu_builds(project, gpus, toolkit):
+    gpus(RTX4090)
+    toolkit("12.9")
+    built = project("examples/which_gpu")
+    built.configure()
+    assert embedded(built.built("which_gpu")) == whole(89)
+
+
+def test_the_extension_builds_and_imports(gpus, toolkit, tmp_path):
+    gpus(RTX4090)
+    toolkit("12.9")
+    install("extension")
+    [module] = tmp_path.glob("site/which_gpu*.so")
+    assert embedded(module) == whole(89)
+    assert b"archresolve-guard:1:" in module.read_bytes()
+    assert "Runs a kernel" in in_site("import which_gpu; print(which_gpu.ran_as.__doc__)")
+
+
+def test_the_kernels_build_for_an_old_and_a_new_card_together(project, gpus, toolkit):
+    gpus(V100, H100)
+    toolkit("12.4")
+    built = project("examples/kernels")
+    built.configure()
+    built.build()
+    found = {path.name: embedded(path) for path in built.build_dir.rglob("*.cu.o")}
+    assert found["plain.cu.o"] == whole(70, 90)
+    assert (found["bf16.cu.o"], found["wgmma.cu.o"]) == (whole(90), whole("90a"))
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("hidden", [False, True])
+def test_both_kernels_run_as_the_real_card(project, monkeypatch, real_sm, hidden):
+    with monkeypatch.context() as during_the_build:
+        if hidden:
+            during_the_build.setenv("CUDA_VISIBLE_DEVICES", "")
+        built = project("examples/which_gpu")
+        built.configure()
+        program = built.built("which_gpu")
+        install("extension")
+    said = tools.run(program).stdout, in_site("import which_gpu; print(which_gpu.ran_as())")
+    print(f"hidden={hidden}: {said}")
+    assert said == (f"ran as sm_{real_sm}\n", f"{real_sm}\n")
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize(
+    "arguments", [[], ["-DARCHRESOLVE_CUDA=portable", "-DCMAKE_CUDA_SEPARABLE_COMPILATION=ON"]]
+)
+def test_the_kernels_run(project, real_sm, arguments):
+    built = project("examples/kernels")
+    built.configure(*arguments)
+    names = ["plain", *["bf16"] * (int(real_sm) >= 80), *["wgmma"] * (real_sm == "90")]
+    assert tools.run(built.built("demo")).stdout == "".join(f"{name}: 16\n" for name in names)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("through", ["the API", "TORCH_CUDA_ARCH_LIST"])
+def test_a_torch_extension_runs(real_sm, tmp_path, through):
+    pytest.importorskip("torch")
+    if through == "the API":
+        install("setup_py")
+    else:
+        source = str(tools.CHECKOUT / "examples/setup_py/doubler.cu")
+        load = f"cpp_extension.load('doubler', [{source!r}], build_directory='site')"
+        (tmp_path / "site").mkdir()
+        code = f"from torch.utils import cpp_extension; {load}"
+        tools.archresolve("run", "--", sys.executable, "-c", code)
+    code = "import torch, doubler; print(doubler.doubled(torch.ones(3).cuda()).tolist())"
+    assert in_site(code) == "[2.0, 2.0, 2.0]\n"
+    assert embedded(next(tmp_path.glob("site/doubler*.so"))) == whole(real_sm)

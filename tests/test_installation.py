@@ -1,0 +1,130 @@
+"""Every way of getting archresolve gives the command, the CMake module and the hook."""
+
+import os
+import shutil
+import sys
+import zipfile
+
+import pytest
+from support import tools
+from support.cards import RTX4090
+from support.tools import embedded, whole
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("distributions")]
+
+USES_IT = """
+archresolve_cpu()
+add_executable(app answer.c initialiser.cpp)
+archresolve_cpu_guard(app)
+"""
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    """A repository of the working tree as it is now, with nothing built."""
+    folder = tmp_path_factory.mktemp("source") / "archresolve"
+    ignored = shutil.ignore_patterns(".*", "build", "dist", "__pycache__", "tests", "shared")
+    shutil.copytree(tools.CHECKOUT, folder, ignore=ignored)
+    git = [tools.program("git"), "-C", folder, "-c", "user.name=test", "-c", "user.email=test"]
+    for command in (["init"], ["add", "."], ["commit", "-m", "test"]):
+        tools.run(*git, *command)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def distributions(checkout, tmp_path_factory):
+    """The sdist, and the wheel that is built from it."""
+    folder = tmp_path_factory.mktemp("dist")
+    tools.run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, checkout)
+    return folder
+
+
+def pip_wheel(source, distributions, *options):
+    command = [sys.executable, "-m", "pip", "wheel", "--no-deps", "--find-links", distributions]
+    tools.run(*command, *options, source)
+    [wheel] = [name for name in os.listdir() if name.endswith(".whl")]
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall("unpacked")
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_an_installation_in_a_path_with_a_space(
+    checkout, distributions, project, tmp_path, monkeypatch, origin
+):
+    built = project(text="project(p C CXX)\nfind_package(ArchResolve REQUIRED)\n" + USES_IT)
+    environment = tmp_path / "我的 env"
+    tools.run(sys.executable, "-m", "venv", "--without-pip", environment)
+    what = f"git+file://{checkout}" if origin == "git" else next(distributions.glob("*.whl"))
+    tools.run(sys.executable, "-m", "pip", "--python", environment / "bin/python", "install", what)
+    monkeypatch.setenv("PATH", f"{environment}/bin:{os.environ['PATH']}")
+    assert "probe: answered" in tools.run("archresolve", "-v").stdout
+    assert "archresolve run --" in tools.run("archresolve", "--cmake-args", check=False).stderr
+
+    tools.run("archresolve", "run", "--cpu", "portable", "--", *built.command())
+    assert built.cpu_flags("initialiser.cpp") == ["-march=x86-64-v2"]
+    shutil.rmtree(built.build_dir)
+    tools.run(*built.command())
+    assert f"{environment}/share/cmake" in (built.build_dir / "CMakeCache.txt").read_text()
+    assert tools.run(built.built("app")).stdout == "42\n"
+
+
+def test_the_folder_that_print_names_serves_find_package(project):
+    built = project(text="project(p C CXX)\nfind_package(ArchResolve REQUIRED)\n" + USES_IT)
+    folder = tools.archresolve("--print", "cmake-dir").stdout.strip()
+    assert "archresolve: CPU" in tools.run(*built.command(f"-DArchResolve_DIR={folder}")).said
+
+
+def test_fetch_content_needs_only_a_bare_python(checkout, project, gpus, toolkit, monkeypatch):
+    gpus(RTX4090, routes=["nvml", "cuda"])
+    toolkit("13.0")
+    monkeypatch.setenv("PATH", f"{tools.bare_python('3.10').parent}:{os.environ['PATH']}")
+    built = project(
+        text=f"""project(p C CXX)
+        include(FetchContent)
+        FetchContent_Declare(archresolve GIT_REPOSITORY file://{checkout} GIT_TAG HEAD)
+        FetchContent_MakeAvailable(archresolve)
+        include(ArchResolve)
+        archresolve_cuda()"""
+        + USES_IT
+    )
+    assert "CUDA 89 (for NVIDIA GeForce RTX 4090" in tools.run(*built.command()).said
+    assert tools.run(built.built("app")).stdout == "42\n"
+
+
+def test_the_table_alone_fixes_a_project_under_build_isolation(
+    distributions, project, gpus, toolkit, monkeypatch
+):
+    gpus(RTX4090)
+    toolkit("13.0")
+    monkeypatch.setenv("ARCHRESOLVE_CPU", "portable")
+    built = project("both_natives")
+    options = [f"-Cbuild-dir={built.build_dir}", "-Ccmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=1"]
+    pip_wheel(built.source, distributions, *options)
+    assert embedded("unpacked/libops.a") == whole(89)
+    assert built.cpu_flags("sum.cpp") == ["-march=x86-64-v2"]
+
+
+def test_without_the_table_a_project_is_untouched_and_can_include_the_module(distributions, project):
+    built = project(
+        text="""project(p CXX)
+        add_library(before STATIC sum.cpp)
+        include(ArchResolve)
+        archresolve_cpu()
+        add_library(after STATIC initialiser.cpp)"""
+    )
+    table = (tools.CHECKOUT / "tests/projects/both_natives/pyproject.toml").read_text()
+    built.write({"pyproject.toml": table.replace("[tool.archresolve]", "")})
+    options = [f"-Cbuild-dir={built.build_dir}", "-Ccmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=1"]
+    pip_wheel(built.source, distributions, "--no-build-isolation", *options)
+    assert built.cpu_flags("sum.cpp") == []
+    assert built.cpu_flags("initialiser.cpp")[0].startswith("-march=")
+
+
+def test_a_bad_key_stops_pip_with_the_nearest_one(project):
+    built = project("both_natives")
+    with open(built.source / "pyproject.toml", "a") as file:
+        file.write("cuda_min = 70\n")
+    command = [sys.executable, "-m", "pip", "wheel", "--no-build-isolation", built.source]
+    done = tools.run(*command, check=False)
+    assert (done.returncode, "Traceback" in done.said) == (1, False)
+    assert "did you mean cuda-min?" in done.said
