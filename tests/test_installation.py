@@ -104,7 +104,9 @@ def test_the_table_alone_fixes_a_project_under_build_isolation(
     assert built.cpu_flags("sum.cpp") == ["-march=x86-64-v2"]
 
 
-def test_without_the_table_a_project_is_untouched_and_can_include_the_module(distributions, project):
+def test_without_the_table_a_project_is_untouched_and_can_include_the_module(
+    distributions, project
+):
     built = project(
         text="""project(p CXX)
         add_library(before STATIC sum.cpp)

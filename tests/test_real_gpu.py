@@ -31,12 +31,18 @@ def test_doctor_runs_its_kernel():
 
 @pytest.mark.parametrize("linking", [[], ["-rdc=true"]])
 @pytest.mark.parametrize(
-    "code", ["sm_80", "[sm_80,compute_80]", "compute_75", "sm_90", "sm_90a", "compute_100", "sm_120"]
+    "code",
+    ["sm_80", "[sm_80,compute_80]", "compute_75", "sm_90", "sm_90a", "compute_100", "sm_120"],
 )
 def test_check_foretells_what_the_card_does(tmp_path, code, linking):
     (tmp_path / "launch.cu").write_text(LAUNCH)
     number = code.strip("[]").rpartition("_")[2]
     tools.run("nvcc", f"-gencode=arch=compute_{number},code={code}", *linking, "launch.cu")
     runs = tools.run("./a.out").stdout == "0"
-    said = tools.archresolve("check", "a.out", "--json", status=0 if runs else 1).stdout
+    (tmp_path / "smi.txt").write_text(
+        tools.run("nvidia-smi").stdout + tools.run("nvidia-smi", "-L").stdout
+    )
+    said = tools.archresolve(
+        "check", "a.out", "--machine", "smi.txt", "--json", status=0 if runs else 1
+    ).stdout
     assert json.loads(said)["inputs"][0]["files"][0]["findings"][0]["part"] == "gpu"

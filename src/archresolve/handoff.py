@@ -64,4 +64,6 @@ def _quote(text: str) -> str:
 
 
 def _unquote(text: str) -> str:
-    return re.sub(r"(?:%[0-9a-f]{2})+", lambda run: os.fsdecode(bytes.fromhex(run[0].replace("%", ""))), text)
+    return re.sub(
+        r"(?:%[0-9a-f]{2})+", lambda run: os.fsdecode(bytes.fromhex(run[0].replace("%", ""))), text
+    )

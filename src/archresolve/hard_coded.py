@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from .cpu.select import strays
 from .cuda import advice
-from .cuda.decide import seats_of
+from .cuda.machine import seats_of
 from .cuda.select import coverage
 from .cuda.spellings import parse_targets, targets_in_flags
 from .notes import Note, ResolveError

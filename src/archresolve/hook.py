@@ -1,4 +1,4 @@
-"""The scikit-build-core provider. It runs for every build in its environment, so it opts out fast."""
+"""The scikit-build-core provider. Every build in its environment runs it, so it opts out fast."""
 
 
 def config(*, state: str) -> dict[str, object]:

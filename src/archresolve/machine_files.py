@@ -84,7 +84,9 @@ def _snapshots(text: str, name: str) -> tuple[list[Machine], list[str]]:
             machines.append(snapshot.from_data(data, name))
         except (ValueError, RecursionError) as error:
             line = text.count("\n", 0, start.start()) + 1
-            reason = f"broken JSON ({error.msg})" if isinstance(error, json.JSONDecodeError) else error
+            reason = (
+                f"broken JSON ({error.msg})" if isinstance(error, json.JSONDecodeError) else error
+            )
             fix = "upgrade archresolve" if "newer" in str(reason) else _HOW
             raise bad_input("bad-machine-file", f"{name}, line {line}: {reason}", fix) from None
     rest = "\n".join([*around, text[position:]])
@@ -105,7 +107,10 @@ def _pasted(lines: Sequence[str], name: str) -> tuple[list[Machine], bool]:
     if not reading.cpus and not gpus and not mlus:
         return [], False
     first, *others = reading.cpus or (None,)
-    return [Machine(name, first, gpus, mlus), *(Machine(name, cpu) for cpu in others)], reading.cut_short
+    return [
+        Machine(name, first, gpus, mlus),
+        *(Machine(name, cpu) for cpu in others),
+    ], reading.cut_short
 
 
 def _refuse_mixed_families(machines: Sequence[Machine]) -> None:

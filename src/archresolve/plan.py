@@ -29,4 +29,8 @@ class Plan(NamedTuple):
             return arguments
         # Shown for the reader, and marked as ours so that it is not taken for a person's choice.
         targets = self.cuda.targets
-        return [*arguments, f"-D_ArchResolve_SHOWN={targets}", f"-DCMAKE_CUDA_ARCHITECTURES={targets}"]
+        return [
+            *arguments,
+            f"-D_ArchResolve_SHOWN={targets}",
+            f"-DCMAKE_CUDA_ARCHITECTURES={targets}",
+        ]

@@ -21,7 +21,9 @@ class Request(NamedTuple):
 
 def parse_request(settings: Settings, build: Build, system: System) -> Request:
     flags = system.env.get("CXXFLAGS", "") if build.cxx_flags is None else build.cxx_flags
-    origin = "CXXFLAGS" if flags.strip() == system.env.get("CXXFLAGS", "").strip() else "CMAKE_CXX_FLAGS"
+    origin = (
+        "CXXFLAGS" if flags.strip() == system.env.get("CXXFLAGS", "").strip() else "CMAKE_CXX_FLAGS"
+    )
     if exported := system.exported("CPU_FLAGS"):
         flags = flags.replace(exported, "")
 

@@ -10,7 +10,7 @@ from .cpu.plan import CpuPlan
 from .cpu.request import OwnFlags
 from .cuda import decide as cuda_decide
 from .cuda.host import Host, choose_host
-from .cuda.machine import Gpus
+from .cuda.machine import Gpus, seats_of
 from .cuda.plan import CudaPlan
 from .cuda.select import no_toolkit
 from .given import Given, Rank, Settings
@@ -20,7 +20,7 @@ from .plan import Plan
 from .request import parse_request
 from .sources import strangers
 from .survey import Survey
-from .system import System
+from .system import System, Task
 
 EVERYTHING = frozenset({"cuda", "cpu", "requires"})
 
@@ -33,19 +33,20 @@ def resolve(
 
 
 def plan_for(survey: Survey, parts: Collection[str] = EVERYTHING) -> Plan:
-    request, build, system = survey.request, survey.build, survey.system
+    request, system = survey.request, survey.system
     notes = strangers(system.env)
-    cuda, cpu, host = None, CpuPlan("not asked for"), Host()
+    cuda, cpu = None, CpuPlan("not asked for")
     with system.supervising():
         wants_cuda = "cuda" in parts and request.cuda.choice != "off"
         if wants_cuda and survey.may_look_here and not request.cuda.cards:
             survey.start_on_gpus()
         notes += survey.described.notes if survey.described else ()
-        if wants_cuda and survey.toolkits.first:
-            host = choose_host(survey.toolkits.first, build, system)
-        if "cpu" in parts:
+        asking = Task(lambda: _first_host(survey) if wants_cuda else Host())
+        cpu, cpu_notes = _cpu(survey, Host()) if "cpu" in parts else (cpu, [])
+        host = asking.result()
+        if host.switched and "cpu" in parts:  # the other compiler has to accept the flags too
             cpu, cpu_notes = _cpu(survey, host)
-            notes += cpu_notes
+        notes += cpu_notes
         if wants_cuda:
             cuda, cuda_notes = _cuda(survey, host)
             notes += cuda_notes
@@ -68,12 +69,17 @@ def refuse_warnings(notes: Collection[Note]) -> None:
         raise ResolveError(*(n._replace(message=n.message + suffix) for n in warnings))
 
 
+def _first_host(survey: Survey) -> Host:
+    first = survey.toolkits.first
+    return choose_host(first, survey.build, survey.system) if first else Host()
+
+
 def _cuda(survey: Survey, host: Host) -> tuple[CudaPlan | None, list[Note]]:
     request, elsewhere = survey.request.cuda, survey.elsewhere
     machines, notes = ([Gpus(request.cards)], []) if request.cards else survey.gpus
     if elsewhere and not request.cards and request.choice != "native":
         machines, notes = [], []
-    seats, unidentified = cuda_decide.seats_of(machines)
+    seats, unidentified = seats_of(machines)
     detects = request.choice in ("auto", "native")
     toolkit = survey.toolkits.choose(seats if detects else (), request.limits)
     if survey.build.needs_toolkit and not (toolkit and toolkit.compiler):
@@ -135,7 +141,7 @@ def _cpu_elsewhere(survey: Survey) -> Elsewhere | None:
 
 
 def _family_name(survey: Survey) -> str:
-    """The described machines', else the compiler's, unless the level that was named says otherwise."""
+    """The described machines', else the compiler's, else that of the level that was named."""
     if survey.described and survey.described.cpus:
         return next(iter(survey.described.cpus)).family
     choice = survey.request.cpu.choice
@@ -157,7 +163,9 @@ def _compilers(survey: Survey, family: str, host: Host) -> list[Compiler]:
     if cxx.family != family:
         if survey.build.cxx or (named and named.rank < Rank.BUILD_VARIABLE):
             message = f"{cxx} builds for {cxx.family}, and the target machine is {family}"
-            raise unmet("cpu-family-mismatch", message, "use a toolchain file with a cross compiler")
+            raise unmet(
+                "cpu-family-mismatch", message, "use a toolchain file with a cross compiler"
+            )
         return []  # a toolchain file may yet bring the right one
     others = [*survey.build.other_compilers, *([(host.compiler,)] if host.switched else [])]
     found = (identify(command, survey.system) for command in others)

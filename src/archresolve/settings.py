@@ -45,7 +45,9 @@ class Setting(NamedTuple):
     def _text(self, item: object, origin: str) -> str:
         if isinstance(item, os.PathLike):
             return os.fsdecode(item)
-        fits = self.kind == "switch" if isinstance(item, bool) else isinstance(item, str | int | float)
+        fits = (
+            self.kind == "switch" if isinstance(item, bool) else isinstance(item, str | int | float)
+        )
         if not fits or "\0" in str(item):
             wanted = "true or false" if self.kind == "switch" else "text, or a list of texts"
             raise bad_input("bad-value", f"{origin}: {item!r} is not a value", f"give {wanted}")
@@ -77,7 +79,7 @@ SETTINGS = {setting.name: setting for setting in (
     Setting("cuda-min", "one", "SM", "the oldest GPU architecture that the project supports"),
     Setting("cuda-supported", "one", "TARGETS", "the only targets that the project supports"),
     Setting("cpu-min", "many", "LEVEL", "the least that the project needs of a CPU of that family"),
-    Setting("cpu-max", "many", "LEVEL", "the most that the project may use of a CPU of that family"),
+    Setting("cpu-max", "many", "LEVEL", "the most that the project may use of such a CPU"),
     Setting("requires", "many", "WHAT",
             "a component (cublas), a version (cuda>=11.8) or a header (header:Eigen/Core)"),
     Setting("nvcc", "one", "PATH",

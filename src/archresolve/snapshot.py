@@ -60,7 +60,9 @@ def from_data(data: object, fallback_name: str) -> Machine:
         raise SnapshotError("it does not describe a machine")
     return Machine(
         _field(data, "name", str) or fallback_name,
-        None if cpu is None else _cpu(*(_field(cpu, k, str) for k in ("family", "name")), _words(cpu)),
+        None
+        if cpu is None
+        else _cpu(*(_field(cpu, k, str) for k in ("family", "name")), _words(cpu)),
         None if nvidia is None else _gpus(nvidia),
         None if mlu is None else Mlus(_words(mlu, "cards"), _field(mlu, "driver", str) or ""),
     )

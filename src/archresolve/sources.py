@@ -73,7 +73,12 @@ def _is_stranger(name: str) -> bool:
 
 
 def _from_build_environment(system: System, build: Build) -> list[Given]:
-    names = [("cuda", "CUDAARCHS"), ("nvcc", "CUDACXX"), ("nvcc", "CUDAToolkit_ROOT"), ("cxx", "CXX")]
+    names = [
+        ("cuda", "CUDAARCHS"),
+        ("nvcc", "CUDACXX"),
+        ("nvcc", "CUDAToolkit_ROOT"),
+        ("cxx", "CXX"),
+    ]
     if build.for_torch:
         names = [("cuda", "TORCH_CUDA_ARCH_LIST"), ("nvcc", "CUDA_HOME"), *names]
     return [

@@ -90,7 +90,11 @@ class Survey:
     @property
     def driver_works(self) -> bool:
         """Whether the cards were named by a driver here, as opposed to the fallback table."""
-        return self.may_look_here and bool(self.gpus[0][0].cards) and self._gpu_route != "fallback table"
+        return (
+            self.may_look_here
+            and bool(self.gpus[0][0].cards)
+            and self._gpu_route != "fallback table"
+        )
 
     @functools.cached_property
     def cpus(self) -> Fleet:

@@ -21,7 +21,7 @@ T = TypeVar("T")
 EXPORT_MARK = "_ARCHRESOLVE_"  # before a variable's name: the value that archresolve gave it
 
 _MOST_OUTPUT = 4 << 20
-_COMPLAINT = re.compile(r"\b(error|fatal|cannot|unsupported|undefined|not found|failed)\b", re.I)
+_COMPLAINT = r"(?i)\b(error|fatal|cannot|unsupported|undefined|not found|failed)\b"
 
 
 class Output(NamedTuple):
@@ -39,7 +39,7 @@ class Output(NamedTuple):
         """The one line that says why it failed."""
         lines = [" ".join(line.split()) for line in f"{self.err}\n{self.out}".splitlines()]
         lines = [line for line in lines if line]
-        telling = [line for line in lines if _COMPLAINT.search(line)]
+        telling = [line for line in lines if re.search(_COMPLAINT, line)]
         return self.fault or (telling or lines or [f"exit status {self.status}"])[0][:240]
 
 

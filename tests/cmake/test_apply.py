@@ -9,10 +9,16 @@ from support.tools import embedded, whole
 
 pytestmark = pytest.mark.slow
 
-NATIVE = (
-    "plain.c no_march.cpp target_option.cpp generator_expression.cpp interface_option.cpp "
-    "source_property.cpp subdirectory.cpp beside_own_source.cpp"
-).split()
+NATIVE = [
+    "plain.c",
+    "no_march.cpp",
+    "target_option.cpp",
+    "generator_expression.cpp",
+    "interface_option.cpp",
+    "source_property.cpp",
+    "subdirectory.cpp",
+    "beside_own_source.cpp",
+]
 OURS = ["-march=x86-64-v2", "-maes"]
 
 
@@ -165,7 +171,9 @@ def test_guard_covers_an_unedited_project(project):
 
 
 def test_run_reaches_the_cmake_inside_a_script_in_a_path_with_spaces(project, tmp_path):
-    built = project(text="project(p CXX)\nadd_executable(sum sum.cpp)\nadd_definitions(-march=native)")
+    built = project(
+        text="project(p CXX)\nadd_executable(sum sum.cpp)\nadd_definitions(-march=native)"
+    )
     built.build_dir = tmp_path / "构建 folder"
     body = 'cmake -S "$1" -B "$2" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON && cmake --build "$2"; exit 7'
     install = tools.script("install.sh", body)

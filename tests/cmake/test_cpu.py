@@ -17,7 +17,7 @@ def test_the_flags_reach_later_targets_and_are_never_exported(project, cmake):
         archresolve_cpu()
         add_library(later STATIC plain.c sum.cpp)
         export(TARGETS later FILE exported.cmake)
-        message(STATUS "${ArchResolve_CPU_LEVEL}|${ArchResolve_CPU_FLAGS}|${ArchResolve_CPU_FEATURES}")
+        message("${ArchResolve_CPU_LEVEL}|${ArchResolve_CPU_FLAGS}|${ArchResolve_CPU_FEATURES}")
         """,
     )
     said = built.configure("-DARCHRESOLVE_CPU=x86-64-v2+avx")

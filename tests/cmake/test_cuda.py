@@ -15,7 +15,6 @@ AFTER, BEFORE, FIRST = "call_after_enabling", "call_before_enabling", "call_befo
 NINJA, MAKE = "Ninja", "Unix Makefiles"
 
 
-# fmt: off
 @pytest.mark.parametrize(
     ("cards", "version", "setting", "expected", "code", "cmake", "placement", "generator"),
     [
@@ -33,8 +32,7 @@ NINJA, MAKE = "Ninja", "Unix Makefiles"
         ([RTX3090], "13.5", "CUDA_SUPPORTED=80;90", whole(80), "", "4.5", FIRST, NINJA),
         ([A100], "13.5", "CUDA=8.6 9.0+PTX", {"sm_86", *whole(90)}, "gpu-not-covered", "4.5", AFTER, NINJA),  # noqa: E501
     ],
-)
-# fmt: on
+)  # fmt: skip
 def test_the_built_file_holds_exactly_the_targets(
     project, gpus, toolkit, cards, version, setting, expected, code, cmake, placement, generator
 ):
@@ -57,7 +55,9 @@ def test_the_built_file_holds_exactly_the_targets(
         (RTX4090, "13.0", "CUDA_MNI=70", "did you mean ARCHRESOLVE_CUDA_MIN?"),
     ],
 )
-def test_what_cannot_work_stops_the_configure(project, gpus, toolkit, card, version, setting, words):
+def test_what_cannot_work_stops_the_configure(
+    project, gpus, toolkit, card, version, setting, words
+):
     gpus(card)
     toolkit(version)
     assert words in project(FIRST).configure(f"-DARCHRESOLVE_{setting}", fails=True)
@@ -208,11 +208,16 @@ def test_clang_as_the_cuda_compiler(project, gpus, tmp_path):
     ],
 )
 def test_a_wrong_call_names_its_fix(project, call, words):
-    assert words in project(text=f"include(ArchResolve)\n{call}\nproject(p NONE)").configure(fails=True)
+    assert words in project(text=f"include(ArchResolve)\n{call}\nproject(p NONE)").configure(
+        fails=True
+    )
 
 
 def test_a_cards_name_stays_text(project, gpus, toolkit):
     name = 'Card ]=] ${CMAKE_VERSION} ") message(FATAL_ERROR ran) #'
     gpus(f"{name}=8.9")
     toolkit("13.0")
-    assert name in project(text="include(ArchResolve)\narchresolve_cuda()\nproject(p NONE)").configure()
+    assert (
+        name
+        in project(text="include(ArchResolve)\narchresolve_cuda()\nproject(p NONE)").configure()
+    )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from .verdict import Grade, Judged
 
-_VARIANT = re.compile(
+_VARIANT = (
     r"(?<![a-z])(?:avx\w*?|sse\w*?|fma|amx|vnni|bf16|spr|x86[-_]64[-_]v\d|v[1-4]|x64|noavx|basic"
     r"|baseline|generic|compat|cpu|cu(?:da)?\d+|sm_?\d+[af]?|nehalem|sandybridge|ivybridge"
     r"|haswell|skylakex?|icelake|cascadelake|cooperlake|alderlake|sapphirerapids|zen\d)(?![a-z0-9])"
@@ -21,7 +21,8 @@ def mark_optional(files: Sequence[Judged]) -> list[Judged]:
         users = [
             other
             for other in files
-            if other.name not in visiting and any(name.startswith(need) for need in other.needed if need)
+            if other.name not in visiting
+            and any(name.startswith(need) for need in other.needed if need)
         ]
         if users:
             return all(is_avoidable(user, parts, visiting | {user.name}) for user in users)
@@ -32,13 +33,17 @@ def mark_optional(files: Sequence[Judged]) -> list[Judged]:
 
     def marked(file: Judged) -> Judged:
         parts = {finding.part for finding in file.findings if finding.is_failure}
-        return file._replace(optional=bool(parts) and is_avoidable(file, parts, frozenset({file.name})))
+        return file._replace(
+            optional=bool(parts) and is_avoidable(file, parts, frozenset({file.name}))
+        )
 
     return [marked(file) for file in files]
 
 
 def _stands_in_for(other: Judged, file: Judged, parts: set[str]) -> bool:
-    alike = _stem(other.name) == _stem(file.name) or (file.exports and file.exports == other.exports)
+    alike = _stem(other.name) == _stem(file.name) or (
+        file.exports and file.exports == other.exports
+    )
     passed = {finding.part for finding in other.findings if finding.grade is Grade.NOTHING_FOUND}
     if other.targets and not file.targets:  # a GPU build replaces a CPU one only given a GPU
         parts = parts | {"gpu"}
@@ -46,4 +51,4 @@ def _stands_in_for(other: Judged, file: Judged, parts: set[str]) -> bool:
 
 
 def _stem(name: str) -> str:
-    return re.sub(r"[\W_]+", "", _VARIANT.sub("", name.lower()))
+    return re.sub(r"[\W_]+", "", re.sub(_VARIANT, "", name.lower()))

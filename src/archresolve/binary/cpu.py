@@ -1,4 +1,4 @@
-"""Judging a file's host code: what it states, then what loading it must run, then how it was built."""
+"""Judging a file's host code: by what it states, what loading it runs, and how it was built."""
 
 import importlib.util
 import platform
@@ -10,23 +10,19 @@ from ..cpu.x86 import X86_64
 from ..notes import some
 from . import elf as elf_format
 from .elf import Elf
-from .verdict import Finding, Grade, Processor
+from .verdict import NO_DECODER, Finding, Grade, Processor
 
 # NT_GNU_PROPERTY's "x86 ISA needed", with one bit for each level.
 _ISA_NEEDED = re.compile(rb"\x02\x80\x00\xc0\x04\0\0\0(.)\0\0\0", re.S)
 _GUARD = re.compile(rb"archresolve-guard:1:[\w-]+:([\w. -]*)")
 
 
-def not_judged(processor: Processor, why: str) -> Finding:
-    return Finding("cpu", processor.label, Grade.NOT_JUDGED, "none", why)
-
-
 def judge(elf: Elf, processor: Processor) -> Finding:
     family, features = processor.family, processor.features
     if family is None or elf.family != family.name:
-        return not_judged(processor, f"it is built for {elf.family}, which the target is not")
+        return processor.not_judged(f"it is built for {elf.family}, which the target is not")
     if elf.kind == elf_format.OBJECT:
-        return not_judged(processor, "it is not linked yet")
+        return processor.not_judged("it is not linked yet")
 
     def failure(grade: Grade, evidence: str, missing: Features, how: str) -> Finding:
         names = family.ordered(missing) + sorted(missing.difference(family.features))
@@ -37,13 +33,18 @@ def judge(elf: Elf, processor: Processor) -> Finding:
     if (stated := _guarded_features(elf)) is not None:
         if missing := stated - features:
             return failure(Grade.FAILS, "guard", missing, "its guard will refuse to load it")
-        return Finding("cpu", processor.label, Grade.NOTHING_FOUND, "guard", "its guard accepts this CPU")
+        return Finding(
+            "cpu", processor.label, Grade.NOTHING_FOUND, "guard", "its guard accepts this CPU"
+        )
     if family is not X86_64:
-        return not_judged(processor, f"{family.name} code is judged only where it has the guard")
+        return processor.not_judged(f"{family.name} code is judged only where it has the guard")
     if missing := _noted_features(elf, family) - features:
         return failure(Grade.FAILS, "isa-note", missing, "the loader will refuse it")
-    if family_name(platform.machine()) != X86_64.name and not importlib.util.find_spec("iced_x86"):
-        return not_judged(processor, "the x86 decoder, iced-x86, has no build for this machine")
+    if not importlib.util.find_spec("iced_x86"):
+        has_a_build = family_name(platform.machine()) == X86_64.name
+        return processor.not_judged(
+            "iced-x86 is not installed", NO_DECODER if has_a_build else "none"
+        )
     from .density import probable_lack
     from .load_path import first_fault
 

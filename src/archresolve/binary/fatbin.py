@@ -1,10 +1,10 @@
 """NVIDIA's fat binaries. The entry headers are never compressed, so listing needs no toolkit."""
 
+import contextlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..cuda.targets import Capability, Suffix, Target
-from .extras import need
 from .span import Damaged, Span
 
 MAGIC = b"\x50\xed\x55\xba"
@@ -12,7 +12,10 @@ MAGIC = b"\x50\xed\x55\xba"
 _KINDS = {1: "compute", 2: "sm", 8: "lto"}
 _LZ4, _ZSTD, _SPECIFIC, _FAMILY = 0x2000, 0x8000, 0x100000, 0x200000
 _SMALLEST_HEADER = 64
-_LARGEST_STUB = 1 << 16  # those seen are under 2 kB
+_LARGEST_STUB, _LARGEST_STUB_SEEN = (
+    1 << 16,
+    2400,
+)  # the smallest cubin with a kernel has 2,950 bytes
 
 
 class Entry(NamedTuple):
@@ -61,28 +64,37 @@ def _container(body: Span) -> Container:
         target = Target(Capability.of(sm), suffix, machine_code=kind == "sm", ptx=kind != "sm")
         entries.append(Entry(kind, target, (major, minor) if kind == "compute" else None))
         if not has_code:
-            is_small = kind in ("sm", "compute") and max(size, plain_size) <= _LARGEST_STUB
-            has_code = not is_small or _has_code(_unpacked(payload, flags, packed_size, plain_size))
+            packing = flags & (_LZ4 | _ZSTD)
+            has_code = _has_code(
+                kind, payload, packing, packed_size, plain_size if packing else size
+            )
         offset += header_size + size
     return Container(tuple(entries), has_code)
 
 
-def _has_code(image: bytes) -> bool:
+def _has_code(kind: str, payload: Span, packing: int, packed_size: int, size: int) -> bool:
+    if kind not in ("sm", "compute") or size > _LARGEST_STUB:
+        return True
+    try:
+        image = (
+            _unpacked(payload.read(0, packed_size), packing, size)
+            if packing
+            else payload.head(size)
+        )
+    except ImportError:  # without the `check` extra, the size has to tell
+        return kind != "sm" or size > _LARGEST_STUB_SEEN
     return any(sign in image for sign in (b"\0.text.", b".entry ", b".func "))
 
 
-def _unpacked(payload: Span, flags: int, packed_size: int, plain_size: int) -> bytes:
-    if not flags & (_LZ4 | _ZSTD):
-        return payload.head(len(payload))
-    packed, purpose = payload.read(0, packed_size), "reading compressed device code"
-    if flags & _LZ4:
-        lz4 = need("lz4.block", purpose)
-        try:
-            return bytes(lz4.decompress(packed, uncompressed_size=max(plain_size, 1)))
-        except lz4.LZ4BlockError as error:
-            raise Damaged("its device code does not decompress") from error
-    zstandard = need("zstandard", purpose)
-    try:
-        return bytes(zstandard.ZstdDecompressor().stream_reader(packed).read(_LARGEST_STUB))
-    except zstandard.ZstdError as error:
-        raise Damaged("its device code does not decompress") from error
+def _unpacked(packed: bytes, packing: int, size: int) -> bytes:
+    if packing == _LZ4:
+        from lz4.block import LZ4BlockError, decompress
+
+        with contextlib.suppress(LZ4BlockError):
+            return bytes(decompress(packed, uncompressed_size=max(size, 1)))
+    else:
+        from zstandard import ZstdDecompressor, ZstdError
+
+        with contextlib.suppress(ZstdError):
+            return bytes(ZstdDecompressor().stream_reader(packed).read(size))
+    raise Damaged("its device code does not decompress")

@@ -9,11 +9,18 @@ from ..cuda.targets import Suffix
 from .fatbin import Container, Entry
 from .verdict import Finding, Grade
 
-_MACHINE_CODE, _JIT, _PTX_TOO_NEW, _NO_IMAGE = "machine-code", "jit", "ptx-too-new", "no-kernel-image"
+_MACHINE_CODE, _JIT, _PTX_TOO_NEW, _NO_IMAGE = (
+    "machine-code",
+    "jit",
+    "ptx-too-new",
+    "no-kernel-image",
+)
 
 
-def judge(loaded: Sequence[Container], relocatable: Sequence[Container], seat: Seat) -> Finding | None:
-    """``relocatable`` is what a linked file keeps of its -rdc objects. None where it has no kernel."""
+def judge(
+    loaded: Sequence[Container], relocatable: Sequence[Container], seat: Seat
+) -> Finding | None:
+    """None without kernels. ``relocatable`` is what a linked file keeps of its -rdc objects."""
     loaded = [container for container in loaded if container.has_code]
     spare = [container for container in relocatable if container.has_code]
     containers = loaded or spare
@@ -24,7 +31,9 @@ def judge(loaded: Sequence[Container], relocatable: Sequence[Container], seat: S
         return Finding("gpu", seat.label, grade, evidence, message, fix)
 
     if any(not entry.kind for container in containers for entry in container.entries):
-        return finding(Grade.NOT_JUDGED, "unknown-format", "it holds a kind of device code that is not known")
+        return finding(
+            Grade.NOT_JUDGED, "unknown-format", "it holds a kind of device code that is not known"
+        )
     outcomes = [_outcome(container, seat) for container in containers]
     if loaded and spare and outcomes.count(_NO_IMAGE) == 1:
         # The device link made one container, and the driver can link their PTX in its place.
@@ -34,19 +43,27 @@ def judge(loaded: Sequence[Container], relocatable: Sequence[Container], seat: S
     count = Counter(outcomes)
     rebuild = f"rebuild with ARCHRESOLVE_GPU={seat.capability}"
     newest = _writer([entry for container in (*loaded, *spare) for entry in container.entries])
-    failing = [c for c, outcome in zip(containers, outcomes, strict=True) if outcome in (_NO_IMAGE, _PTX_TOO_NEW)]
+    failing = [
+        c
+        for c, outcome in zip(containers, outcomes, strict=True)
+        if outcome in (_NO_IMAGE, _PTX_TOO_NEW)
+    ]
     is_whole = len(failing) == len(containers)
     # Kernels for one chip or family are always chosen at run time, where others stand beside them.
     if is_whole or count[_PTX_TOO_NEW] or not all(map(_is_special, failing)):
         grade = Grade.FAILS if is_whole else Grade.PROBABLY_FAILS
         share = "" if is_whole else f" in {len(failing)} of {len(containers)} source files"
         if count[_PTX_TOO_NEW]:
-            message = f"it has only PTX{share}, too new for a driver that runs CUDA {seat.driver.cuda} (error 222)"
+            message = f"it has only PTX{share}, too new for the driver (error 222)"
             update = f", or update the driver to {driver_for(newest)}" if newest else ""
             return finding(grade, _PTX_TOO_NEW, message, rebuild + update)
-        return finding(grade, _NO_IMAGE, f"no kernel image is available{share} (error 209)", rebuild)
+        return finding(
+            grade, _NO_IMAGE, f"no kernel image is available{share} (error 209)", rebuild
+        )
     if newest and not seat.driver.runs_programs_of(newest):
-        message = f"it was built with CUDA {newest}, and the driver runs CUDA up to {seat.driver.cuda}"
+        message = (
+            f"it was built with CUDA {newest}, and the driver runs CUDA up to {seat.driver.cuda}"
+        )
         fix = f"update the driver, or rebuild with ARCHRESOLVE_NVCC naming CUDA {seat.driver.cuda}"
         return finding(Grade.PROBABLY_FAILS, "driver-too-old", message, fix)
     aside = f"; {len(failing)} source files are only for other chips" if failing else ""

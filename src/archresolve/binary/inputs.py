@@ -38,7 +38,9 @@ def foreign_format(data: Span) -> str | None:
 def binaries_in(name: str) -> Iterator[list[Item]]:
     try:
         if os.path.isdir(name):
-            paths = (os.path.join(folder, file) for folder, _, files in os.walk(name) for file in files)
+            paths = (
+                os.path.join(folder, file) for folder, _, files in os.walk(name) for file in files
+            )
             yield _on_disk({os.path.relpath(path, name): path for path in sorted(paths)})
         elif not os.path.exists(name):
             yield _on_disk(_distribution(name))
@@ -48,10 +50,14 @@ def binaries_in(name: str) -> Iterator[list[Item]]:
         elif items := _on_disk({name: name}):
             yield items
         else:
-            raise bad_input("bad-binary", f"{name} is not a kind of file that can be checked", _WHAT)
+            raise bad_input(
+                "bad-binary", f"{name} is not a kind of file that can be checked", _WHAT
+            )
     except OSError as error:
         message = f"cannot read {error.filename or name}: {error.strerror}"
-        raise bad_input("bad-binary", message, "check its permissions, and the space in TMPDIR") from None
+        raise bad_input(
+            "bad-binary", message, "check its permissions, and the space in TMPDIR"
+        ) from None
 
 
 def damaged(name: str, reason: object) -> InputError:
@@ -81,7 +87,9 @@ def _on_disk(paths: dict[str, str]) -> list[Item]:
         return Item(name, os.path.getsize(path), lambda: _mapped(lambda: open(path, "rb")))
 
     # Links first, so that a library is named by its real file.
-    names = sorted((n for n in paths if os.path.exists(paths[n])), key=lambda n: not os.path.islink(paths[n]))
+    names = sorted(
+        (n for n in paths if os.path.exists(paths[n])), key=lambda n: not os.path.islink(paths[n])
+    )
     real = {os.path.realpath(paths[name]): name for name in names}
     return [item(name, path) for path, name in real.items() if _head(path).startswith(_BINARIES)]
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+import iced_x86 as iced
+
 from ..cpu.features import Features
 from ..cpu.x86 import X86_64
 from .elf import Elf
-from .extras import need
-
-iced: Any = need("iced_x86", "judging x86-64 code")
 
 _NAMES = {number: name for name, number in vars(iced.CpuidFeature).items() if name.isupper()}
 # The first two decode as older instructions where they are missing. The last is how code asks.

@@ -8,9 +8,11 @@ import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import iced_x86 as iced
+
 from ..cpu.features import Features
 from .elf import INTERPRETER, Elf
-from .instructions import decode, iced, needs, spell
+from .instructions import decode, needs, spell
 
 _FLOW = iced.FlowControl
 _INIT, _ARRAYS = 12, ((25, 27), (32, 33))  # DT_INIT_ARRAY and DT_PREINIT_ARRAY, with their sizes

@@ -22,7 +22,9 @@ class Span:
 
     def part(self, offset: int, size: int) -> "Span":
         if offset < 0 or size < 0 or offset + size > self._size:
-            raise Damaged(f"it refers to {size:,} bytes at {offset:,}, of {self._size:,} that exist")
+            raise Damaged(
+                f"it refers to {size:,} bytes at {offset:,}, of {self._size:,} that exist"
+            )
         return Span(self._data, self._start + offset, size)
 
     def read(self, offset: int, size: int) -> bytes:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from ..cpu.features import Family, Features
 from ..cuda.machine import Seat
 
+NO_DECODER = "no-decoder"  # the evidence where an install would have let a file be judged
+
 
 class Grade(IntEnum):
     """There is no "will run": reading a file cannot show that."""
@@ -23,6 +25,9 @@ class Processor(NamedTuple):
     label: str
     family: Family | None
     features: Features
+
+    def not_judged(self, why: str, evidence: str = "none") -> "Finding":
+        return Finding("cpu", self.label, Grade.NOT_JUDGED, evidence, why)
 
 
 class Destination(NamedTuple):

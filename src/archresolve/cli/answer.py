@@ -8,19 +8,8 @@ from ..given import Given, Settings
 from ..notes import ResolveError, bad_input, suggest
 from ..plan import Plan
 from ..system import System
-from . import common
-
-PRINTABLE = (
-    "cuda-architectures",
-    "cuda-gencode",
-    "torch-arch-list",
-    "cpu-level",
-    "cpu-features",
-    "cpu-flags",
-    "ggml",
-    "env",
-    "cmake-dir",
-)
+from . import common, planning
+from .common import PRINTABLE
 
 
 def main(arguments: Namespace) -> int:
@@ -31,7 +20,7 @@ def main(arguments: Namespace) -> int:
     if arguments.print is not None:
         plan, text = _value(arguments.print, own, system)
     else:
-        plan = common.resolve(own, system)
+        plan = planning.resolve(own, system)
         text = _whole(plan, arguments, system)
     print(text)
     common.show(() if arguments.json else plan.notes)
@@ -59,15 +48,15 @@ def _value(what: str, own: list[Given], system: System) -> tuple[Plan, str]:
     from ..output import env, ggml, torch
 
     if what in ("ggml", "env"):
-        plan = common.resolve(own, system)
+        plan = planning.resolve(own, system)
         if what == "ggml":
             return plan, ggml.render(plan)
-        return plan, env.render(plan, common.plan_for_torch(plan, system), system.env)
+        return plan, env.render(plan, planning.plan_for_torch(plan, system), system.env)
     if what.startswith("cpu-"):
-        plan = common.resolve(own, system, ["cpu"])
+        plan = planning.resolve(own, system, ["cpu"])
         words = plan.cpu.flags if what == "cpu-flags" else plan.cpu.features
         return plan, plan.cpu.level or "" if what == "cpu-level" else " ".join(words)
-    plan = common.resolve(own, system, ["cuda"], for_torch=what == "torch-arch-list")
+    plan = planning.resolve(own, system, ["cuda"], for_torch=what == "torch-arch-list")
     if plan.cuda is None:
         chosen = Settings(plan.given).winner("cuda")
         if chosen and chosen.text.lower() not in ("auto", "native"):
@@ -75,4 +64,6 @@ def _value(what: str, own: list[Given], system: System) -> tuple[Plan, str]:
         raise ResolveError(no_toolkit())
     if what == "torch-arch-list":
         return plan, torch.arch_list(plan.cuda)
-    return plan, " ".join(plan.cuda.gencode_flags) if what == "cuda-gencode" else str(plan.cuda.targets)
+    return plan, " ".join(plan.cuda.gencode_flags) if what == "cuda-gencode" else str(
+        plan.cuda.targets
+    )

@@ -62,7 +62,7 @@ def _plan(question: Question, system: System) -> _Result:
     if request.strict:
         resolver.refuse_warnings(more)
     files = [given.text for given in request.machines if os.path.isfile(given.text)]
-    values = {
+    values: cmake.Values = {
         "cuda_found": bool(plan.cuda or (hands_off and toolkits.first)),
         "cuda_insists": _insists(request, given, "gpu", "machine"),
         "cpu_insists": _insists(request, request.cpu.chosen_by, "machine"),

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import importlib
 import io
 import os
@@ -13,7 +14,7 @@ from typing import NoReturn
 from .. import __version__
 from ..notes import ResolveError, bad_input, suggest
 from ..settings import SETTINGS
-from .answer import PRINTABLE
+from .common import PRINTABLE
 
 _COMMANDS = {
     "run": "run cmake, pip or a build script with the answer applied",
@@ -39,6 +40,14 @@ Each setting is also ARCHRESOLVE_NAME in the environment or in CMake, and a key 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise bad_input("bad-usage", message, f"see `{self.prog} --help`")
+
+
+def console() -> int:
+    """The process is short and makes no cycles to speak of, so collecting them only costs time."""
+    gc.disable()
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -106,10 +115,13 @@ def _parser(command: str) -> _Parser:
     summary = "Find the real CUDA architectures and CPU flags for a build."
     parser = _Parser(
         prog=f"archresolve {command}".strip(),
-        usage=None if command else "archresolve [COMMAND] [SETTINGS] [--cmake-args | --json | --print WHAT]",
+        usage=None
+        if command
+        else "archresolve [COMMAND] [SETTINGS] [--cmake-args | --json | --print WHAT]",
         description=_COMMANDS.get(command, f"{summary}\n\ncommands:\n{listed}"),
         epilog=None if command else _EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        # A fixed width, since argparse imports shutil to ask the terminal for one.
+        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100),
         allow_abbrev=False,
     )
     outputs = parser.add_mutually_exclusive_group() if not command else parser

@@ -11,27 +11,41 @@ from .. import handoff
 from ..notes import bad_input, suggest
 from ..output import env as env_output
 from ..system import EXPORT_MARK, System
-from . import common
+from . import common, planning
 
 # The ways to call cmake that do not configure. cmake/apply/bin/cmake knows the same ones.
-_OTHER_MODES = ("--build", "--install", "--open", "--workflow", "--version", "--help", "--list-presets", "-E", "-P")
+_OTHER_MODES = (
+    "--build",
+    "--install",
+    "--open",
+    "--workflow",
+    "--version",
+    "--help",
+    "--list-presets",
+    "-E",
+    "-P",
+)
 
 
 def main(arguments: Namespace) -> int:
     command = arguments.command[1:] if arguments.command[:1] == ["--"] else arguments.command
     if not command:
-        raise bad_input("bad-usage", "there is no command to run", "archresolve run -- cmake -B build")
+        raise bad_input(
+            "bad-usage", "there is no command to run", "archresolve run -- cmake -B build"
+        )
     system = System()
     program = system.which(command[0])
     if program is None:
-        fix = suggest(command[0], ("cmake", "pip", "python"), "give its path, and make it executable")
+        fix = suggest(
+            command[0], ("cmake", "pip", "python"), "give its path, and make it executable"
+        )
         raise bad_input("bad-usage", f"{command[0]!r} is not a program that can be run", fix)
-    plan = common.resolve(common.options(arguments), system)
+    plan = planning.resolve(common.options(arguments), system)
     common.show(plan.notes)
 
     cmake_arguments = handoff.cmake_arguments(plan.given)
     quoted = shlex.join(cmake_arguments)
-    variables = env_output.cuda_variables(plan.cuda, common.plan_for_torch(plan, system))
+    variables = env_output.cuda_variables(plan.cuda, planning.plan_for_torch(plan, system))
     variables.pop("CUDACXX", None)  # CMake chooses again, once it knows the toolchain file
     env = {**system.env, **env_output.with_marks(variables, system.env)}
     # pip's backends read CMAKE_ARGS, and a script's own `cmake` is found in our folder first.

@@ -5,10 +5,14 @@ from .features import Bit, Family, Feature
 _LEVEL_ONLY = {"dcpop", "jscvt", "fcma", "pauth", "flagm", "rcpc2", "sb", "frintts"}
 
 
-def _row(name: str, bit: int, needs: str, instruction: str, macro: str, aliases: str = "") -> Feature:
+def _row(
+    name: str, bit: int, needs: str, instruction: str, macro: str, aliases: str = ""
+) -> Feature:
     macro = macro if not macro or macro.startswith("_") else f"__ARM_FEATURE_{macro}"
     where = Bit(0, 0, *divmod(bit, 64))
-    return Feature(name, where, needs, instruction, macro, aliases, has_flag=name not in _LEVEL_ONLY)
+    return Feature(
+        name, where, needs, instruction, macro, aliases, has_flag=name not in _LEVEL_ONLY
+    )
 
 
 # fmt: off

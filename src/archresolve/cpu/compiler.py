@@ -15,7 +15,7 @@ from .machine import family_name
 from .x86 import X86_64
 
 _SOURCE = ("-x", "c++", "-")
-_REFUSED = re.compile(r"(?:unrecognized|unknown|unsupported)[^'\n]*'-m([\w.-]+)'")
+_REFUSED = r"(?:unrecognized|unknown|unsupported)[^'\n]*'-m([\w.-]+)'"
 
 
 class Compiler(NamedTuple):
@@ -104,7 +104,7 @@ class Trial:
         refusal = self._refusal(flags, wanted, tuning)
         if refusal is None:
             return flags._replace(options=flags.options + tuning)
-        if unknown := wanted.intersection(_REFUSED.findall(refusal.err)):
+        if unknown := wanted.intersection(re.findall(_REFUSED, refusal.err)):
             return self.confirm(family.usable(wanted - unknown), tuning)
         if tuning and self._refusal(flags, wanted) is None:
             return flags

@@ -2,7 +2,6 @@
 
 import importlib
 import importlib.util
-import json
 import os
 import sys
 from types import ModuleType
@@ -62,9 +61,13 @@ def from_py_cpuinfo(system: System) -> Cpu | Missed:
         return Missed("not installed")
     script = os.path.join(os.path.dirname(spec.origin), "cpuinfo.py")
     output = system.run([sys.executable, script, "--json"], seconds=10)
+    import json
+
     try:
         info = json.loads(output.out)
-        cpu = Cpu.from_words(family_name(system.processor), info.get("brand_raw", ""), info["flags"])
+        cpu = Cpu.from_words(
+            family_name(system.processor), info.get("brand_raw", ""), info["flags"]
+        )
     except (ValueError, KeyError):
         return Missed(output.complaint if not output.ok else "it listed no features")
     # It never asks whether the OS has enabled AVX, and invents leaf 7 on CPUs that lack it.

@@ -27,7 +27,7 @@ class Flags(NamedTuple):
 
 
 def spell(family: Family, level: str, features: Features, *, name_level: bool = True) -> Flags:
-    """The level, plus one flag for each extra. Without ``name_level``, every feature is an extra."""
+    """The level, plus one flag for each extra. Without ``name_level``, every feature is one."""
     base = level if name_level else family.baseline
     extras = family.extras(base, features)
     turned_on = family.levels[base].union(extras)

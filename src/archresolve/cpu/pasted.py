@@ -20,10 +20,10 @@ _BRAND = re.compile(
     r"|[:：]\s*((?:\d+th Gen )?(?:Intel\(R\)|INTEL\(R\)|AMD (?:EPYC|Ryzen)).*))",
     re.I,
 )
-_OTHER_FAMILY = re.compile(
+_OTHER_FAMILY = (
     r"[:：]\s*(?:(ppc64le|ppc64|s390x|riscv64|loongarch64|armv[67]l)\s*$|(POWER)\d|(rv64)i)"
 )
-_SYSCTL = re.compile(r"\b(hw\.optional\.[\w.]+|machdep\.cpu\.\w*features)\s*[:=] *(.*)")
+_SYSCTL = r"\b(hw\.optional\.[\w.]+|machdep\.cpu\.\w*features)\s*[:=] *(.*)"
 
 
 class Reading(NamedTuple):
@@ -84,7 +84,7 @@ def _rejoin(text: str, line: str, family: Family) -> str:
 
 def _from_sysctl(lines: Sequence[str], name: str) -> list[Cpu]:
     words: list[str] = []
-    for entry in filter(None, (_SYSCTL.search(line) for line in lines)):
+    for entry in filter(None, (re.search(_SYSCTL, line) for line in lines)):
         key, value = entry[1], entry[2].strip()
         if key.startswith("machdep"):
             words += value.lower().split()
@@ -98,6 +98,6 @@ def _from_sysctl(lines: Sequence[str], name: str) -> list[Cpu]:
 
 
 def _of_another_family(lines: Sequence[str], name: str) -> list[Cpu]:
-    for found in filter(None, map(_OTHER_FAMILY.search, lines)):
+    for found in filter(None, (re.search(_OTHER_FAMILY, line) for line in lines)):
         return [Cpu(family_name(found[1] or ("ppc64" if found[2] else "riscv64")), name)]
     return []

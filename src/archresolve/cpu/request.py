@@ -37,7 +37,9 @@ def parse_request(settings: Settings, cxx_flags: str, flags_origin: str) -> CpuR
     given = Settings([*settings.values, *from_flags]).choice("cpu", hardware=["machine"])
     choice: str | Spec | OwnFlags = "auto"
     if given in from_flags and given.text != "native":
-        choice = OwnFlags(tuple(f for f in flags if not (is_conda_default(flags) and f in _CONDA_FLAGS)))
+        choice = OwnFlags(
+            tuple(f for f in flags if not (is_conda_default(flags) and f in _CONDA_FLAGS))
+        )
     elif given:
         choice = given.parse(parse_choice)
     return CpuRequest(
@@ -93,7 +95,11 @@ def parse_spec(text: str) -> Spec:
     word = strangers[0] if strangers else text
     valid = [*KEYWORDS, *(name for f in FAMILIES.values() for name in (*f.levels, *f.features))]
     example = "write a level with extras, such as x86-64-v3+avxvnni or armv8.2-a+dotprod"
-    fix = "did you mean x86-64-v4?" if word in ("avx512", "avx-512") else suggest(word, valid, example)
+    fix = (
+        "did you mean x86-64-v4?"
+        if word in ("avx512", "avx-512")
+        else suggest(word, valid, example)
+    )
     if word in KEYWORDS:
         fix = example
     raise bad_input("bad-value", f"{word[:60]!r} is not a CPU level or feature", fix)

@@ -105,7 +105,9 @@ def strays(flags: Iterable[str], origin: str, family: Family, features: Features
     if not beyond:
         return []
     message = f"{origin} turns on {some(beyond, 8)}, beyond {family.describe(features)}"
-    fix = "remove the flag, or use the project's option for it (for ggml, `archresolve --print ggml`)"
+    fix = (
+        "remove the flag, or use the project's option for it (for ggml, `archresolve --print ggml`)"
+    )
     return [warning("cpu-flag-beyond-level", message, fix)]
 
 

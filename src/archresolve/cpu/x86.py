@@ -18,7 +18,9 @@ _STATES = {"xsave": _XMM, "avx": _YMM, "avx512f": _ZMM, "amx-tile": _TILES}
 _NOT_IN_CPUINFO = {"avxifma", "avxneconvert", "avxvnniint8", "avxvnniint16", "amx-fp16"}
 
 
-def _row(name: str, bit: tuple[int, ...], needs: str, instruction: str, aliases: str = "") -> Feature:
+def _row(
+    name: str, bit: tuple[int, ...], needs: str, instruction: str, aliases: str = ""
+) -> Feature:
     macro = _MACROS.get(name) or f"__{name.upper().replace('.', '_').replace('-', '_')}__"
     state, listed = _STATES.get(name, 0), name not in _NOT_IN_CPUINFO
     return Feature(name, Bit(*bit), needs, instruction, macro, aliases, state, in_cpuinfo=listed)

@@ -1,1 +1,1 @@
-"""NVIDIA GPUs: which cards there are, what the toolkit can build, and the targets that join them."""
+"""NVIDIA GPUs: the cards, what the toolkit can build, and the targets that join them."""

@@ -25,7 +25,9 @@ def unserved(seat: Seat, toolkit: Toolkit | None, limits: Limits) -> Note:
     for feature, given in limits.features:
         if not feature.is_in(gpu):
             message = f"{seat.label} lacks {feature.name} (from {given.origin})"
-            return error("gpu-lacks-feature", f"{message}, which needs {feature.needs}", _OTHER_CARD)
+            return error(
+                "gpu-lacks-feature", f"{message}, which needs {feature.needs}", _OTHER_CARD
+            )
     for minimum, given in limits.minimums:
         if gpu < minimum:
             message = f"{seat.label} is older than the project's minimum, {given}"
@@ -94,7 +96,9 @@ def against_drivers(targets: Targets, toolkit: Toolkit, seats: Sequence[Seat]) -
     if stopped:
         first = min((r for r in RELEASES if r.major == release.major), default=release)
         cause, fix = _old_driver(stopped, toolkit, first)
-        detail = 'Programs fail with "CUDA driver version is insufficient for CUDA runtime version".'
+        detail = (
+            'Programs fail with "CUDA driver version is insufficient for CUDA runtime version".'
+        )
         notes.append(warning("driver-too-old", f"{cause}\n{detail}", fix))
     if without_ptx:
         cause, fix = _old_driver(without_ptx, toolkit, release)

@@ -68,7 +68,8 @@ def _refusal(name: str) -> InputError:
     return bad_input(
         "unknown-gpu",
         f"{name[:80]!r} is not a card that archresolve knows",
-        (f"did you mean {close}? If not, " if close else "") + f"give its number, such as 8.9; {ask}",
+        (f"did you mean {close}? If not, " if close else "")
+        + f"give its number, such as 8.9; {ask}",
     )
 
 
@@ -76,16 +77,16 @@ def _refusal(name: str) -> InputError:
 def _candidates(name: str) -> dict[str, Capability]:
     if "..." in name or "…" in name:  # the missing part may be the one that matters
         return {}
-    if pci := re.search(r"(?:10de:|\bDevice )([0-9a-f]{4})\b", name, re.I):
-        if capability := capability_of_pci(int(pci[1], 16)):
-            return {name: capability}
+    pci = re.search(r"(?:10de:|\bDevice )([0-9a-f]{4})\b", name, re.I)
+    if pci and (capability := capability_of_pci(int(pci[1], 16))):
+        return {name: capability}
     for chip in re.findall(r"\b([A-Z]{2}[0-9]{2}[0-9B])[BGLM]{0,3}\b", name.upper()):
         if chip in CHIPS:  # lspci's form: GA102 [GeForce RTX 3090]
             return {name: Capability.of(CHIPS[chip])}
     asked = _parse(name)
     if asked is None:
         return {}
-    models = _index().get(asked.model) or _index().get(_without_vgpu_letters(asked.model), [])
+    models = _models(asked.model) or _models(_without_vgpu_letters(asked.model))
     fitting = [m for m in models if asked.series <= m[0].series and asked.variants == m[0].variants]
     exact = [m for m in fitting if m[0].series == asked.series]
     return {f"{text} ({capability})": capability for _, text, capability in exact or fitting}
@@ -114,12 +115,13 @@ def _split(models: str) -> list[str]:
     return [" ".join(model.split()) for model in models.split(",")]
 
 
-@functools.cache
-def _index() -> dict[str, list[tuple[_Name, str, Capability]]]:
-    index: dict[str, list[tuple[_Name, str, Capability]]] = {}
-    for number, models in MODELS.items():
-        for text in _split(models):
-            name = _parse(text)
-            assert name is not None
-            index.setdefault(name.model, []).append((name, text, Capability.of(number)))
-    return index
+def _models(model: str) -> list[tuple[_Name, str, Capability]]:
+    """The table's entries for that model. Only those that could match are parsed."""
+    piece = max(re.findall(r"[0-9]+|[a-z]+", model), key=len, default=model)
+    listed = ((text, n) for n, models in MODELS.items() for text in _split(models))
+    parsed = (
+        (_parse(text), text, n) for text, n in listed if piece in text.lower().replace(" ", "")
+    )
+    return [
+        (name, text, Capability.of(n)) for name, text, n in parsed if name and name.model == model
+    ]

@@ -1,35 +1,17 @@
 """From a request, the target machines and a toolkit to the CUDA plan. Pure."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from ..build import Elsewhere
 from ..notes import Note, ResolveError, note, some, unmet, warning
 from . import advice, select
-from .machine import Gpus, Seat
+from .machine import Seat
 from .plan import CudaPlan
 from .request import CudaRequest
 from .targets import Targets
 from .toolkit import Toolkit
 
 _NAME_IT = "pass --gpu NAME for the card that it will run on, or pass --cuda portable"
-
-
-def seats_of(machines: Iterable[Gpus]) -> tuple[list[Seat], list[Note]]:
-    """The cards of all machines add up. One that is not identified is named in a warning."""
-    seats: dict[Seat, None] = {}
-    unknown = []
-    for gpus in dict.fromkeys(machines):
-        for card in gpus.cards:
-            if card.capability:
-                seats[Seat(str(card), card.capability, gpus.driver)] = None
-            else:
-                unknown.append(repr(card.name))
-    if not unknown:
-        return list(seats), []
-    cut = any("..." in name or "…" in name for name in unknown)
-    message = f"cannot tell which GPU {some(unknown)} is" + (": the name is cut short" if cut else "")
-    fix = "use the output of `nvidia-smi --query-gpu=name,compute_cap --format=csv`, or pass --gpu 8.9"
-    return list(seats), [warning("unidentified-gpu", message, fix)]
 
 
 def decide(

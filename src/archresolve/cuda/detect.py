@@ -1,7 +1,6 @@
 """The routes to this machine's cards. Together they take under five seconds, whatever hangs."""
 
 import importlib.util
-import json
 import os
 import re
 import sys
@@ -26,11 +25,18 @@ _MISMATCH = warning(
     "the NVIDIA driver's libraries and its loaded kernel module are of different versions",
     "reboot; this happens when the driver is updated while it is running",
 )
-_NVML_ERRORS = {9: "the driver is not loaded", 12: "its library is not installed", 18: _MISMATCH}
-CUDA_ERRORS = {100: "no device", 34: STUB, 803: _MISMATCH}
+_Meanings = dict[int, str | Note]
+_NVML_ERRORS: _Meanings = {
+    9: "the driver is not loaded",
+    12: "its library is not installed",
+    18: _MISMATCH,
+}
+CUDA_ERRORS: _Meanings = {100: "no device", 34: STUB, 803: _MISMATCH}
 
 
 def from_nvml(system: System) -> Gpus | Missed:
+    if _is_surely_absent("libnvidia-ml.so.1", system):
+        return Missed("libnvidia-ml.so.1 is not installed")
     spec = importlib.util.find_spec("pynvml")
     if spec is None or spec.origin is None:
         return Missed("nvidia-ml-py is not installed")
@@ -42,6 +48,8 @@ def from_nvml(system: System) -> Gpus | Missed:
 
 def from_driver_api(system: System) -> Gpus | Missed:
     """Every card, hidden or not, in CUDA's own order."""
+    if _is_surely_absent("libcuda.so.1", system):
+        return Missed("libcuda.so.1 is not installed")
     return _ask_library(system, "the driver API", ["cuda"], 1.5, CUDA_ERRORS)
 
 
@@ -93,8 +101,19 @@ def kernel_module_version(system: System) -> str:
     return ""
 
 
+def _is_surely_absent(library: str, system: System) -> bool:
+    """Saves starting a process on a machine that shows no trace of a driver."""
+    devices = ("/dev/nvidiactl", "/dev/dxg", "/dev/nvhost-gpu", "/dev/nvgpu", "/proc/driver/nvidia")
+    folders = [*system.paths("LD_LIBRARY_PATH"), f"{sys.base_prefix}/lib", "/usr/lib", "/usr/lib64"]
+    folders.append(f"/usr/lib/{system.processor}-linux-gnu")
+    traces = [*map(system.place, devices), *(os.path.join(folder, library) for folder in folders)]
+    if system.platform != "linux" or "LD_PRELOAD" in system.env or any(map(os.path.exists, traces)):
+        return False
+    return library not in (system.read("/etc/ld.so.cache") or library)
+
+
 def _ask_library(
-    system: System, route: str, question: list[str], seconds: float, errors: dict[int, str | Note]
+    system: System, route: str, question: list[str], seconds: float, errors: _Meanings
 ) -> Gpus | Missed:
     command = [sys.executable, "-I", "-S", _QUERY, *question]
     output = system.run(command, seconds=seconds, without=["CUDA_VISIBLE_DEVICES"])
@@ -102,6 +121,8 @@ def _ask_library(
         return Missed(STUB.message, STUB)
     if not output.ok:
         return _broken(route, output.complaint)
+    import json
+
     try:
         answer = json.loads(output.out.rstrip().rpartition("\n")[2])
     except ValueError:
@@ -158,7 +179,10 @@ def _on_pci_bus(system: System) -> list[Card]:
     cards = []
     for folder in system.find(system.place("/sys/bus/pci/devices"), "*"):
         # Class 03 is a display or 3D controller; a card's audio function has the same vendor.
-        if _hex(system, f"{folder}/vendor") == 0x10DE and _hex(system, f"{folder}/class") >> 16 == 3:
+        if (
+            _hex(system, f"{folder}/vendor") == 0x10DE
+            and _hex(system, f"{folder}/class") >> 16 == 3
+        ):
             device = _hex(system, f"{folder}/device")
             name = f"NVIDIA GPU 10de:{device:04x}"
             cards.append(Card(name, _identify(name, device), bus=os.path.basename(folder)))

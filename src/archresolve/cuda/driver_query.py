@@ -5,6 +5,7 @@ answer is the last line of output: JSON with "cards", "absent" or "error".
 """
 
 import ctypes
+import json
 import os
 import sys
 
@@ -23,7 +24,6 @@ def _text(value: str | bytes) -> str:
 
 
 def ask_nvml(pynvml_folder: str) -> dict[str, object]:
-    # Importing pynvml is the slow part, and most machines without a GPU can be told before it.
     if not _WINDOWS and _load("libnvidia-ml.so.1") is None:
         return {"absent": "libnvidia-ml.so.1 is not installed"}
     sys.path.append(pynvml_folder)
@@ -96,11 +96,5 @@ def ask_cuda() -> dict[str, object]:
 
 if __name__ == "__main__":
     answer = ask_nvml(sys.argv[2]) if sys.argv[1] == "nvml" else ask_cuda()
-    if "absent" in answer:
-        line = f'{{"absent": "{answer["absent"]}"}}'  # the common case need not import json
-    else:
-        import json
-
-        line = json.dumps(answer, default=_text)
-    os.write(1, f"\n{line}\n".encode())
+    os.write(1, f"\n{json.dumps(answer, default=_text)}\n".encode())
     os._exit(0)  # a driver's exit handlers are slow, and can hang too

@@ -50,9 +50,10 @@ def refusal_of(toolkit: Toolkit, compiler: str, system: System) -> str | None:
     """Why nvcc will not use this compiler. The table only saves asking about a clear yes."""
     said = system.run([compiler, "--version"]).out
     version = re.search(r"\b([0-9]+)\.[0-9]+\.[0-9]+", said)
-    if version and (facts := RELEASES.get(toolkit.release)):
-        if int(version[1]) <= (facts.max_clang if "clang" in said else facts.max_gcc):
-            return None
+    facts = RELEASES.get(toolkit.release)
+    newest = facts and (facts.max_clang if "clang" in said else facts.max_gcc)
+    if version and newest and int(version[1]) <= newest:
+        return None
     output = system.run([toolkit.compiler, "-ccbin", compiler, "-E", "-x", "cu", os.devnull])
     refusal = re.search(r"unsupported \w+ version!.*?(?= The nvcc flag|$)", output.err, re.M)
     return refusal[0].rstrip(". !") if refusal else None

@@ -54,7 +54,9 @@ def _stands_for(listed: Target, target: Target) -> bool:
 
 def best_for(gpu: Capability, allowed: Iterable[Target]) -> Target | None:
     """The nearest machine code, else the nearest PTX; a suffix only where nothing else is left."""
-    nearest_first = sorted(allowed, key=lambda t: (t.capability != gpu, -t.capability.number, t.suffix))
+    nearest_first = sorted(
+        allowed, key=lambda t: (t.capability != gpu, -t.capability.number, t.suffix)
+    )
     for target in nearest_first:
         if target.machine_code_runs_on(gpu):
             return target

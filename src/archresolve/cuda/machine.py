@@ -1,7 +1,9 @@
 """A machine's NVIDIA cards and driver."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..notes import Note, some, warning
 from .releases import Release, release_of_driver
 from .targets import Capability
 
@@ -49,3 +51,23 @@ class Seat(NamedTuple):
     label: str
     capability: Capability
     driver: Driver
+
+
+def seats_of(machines: Iterable[Gpus]) -> tuple[list[Seat], list[Note]]:
+    """The cards of all machines add up. One that is not identified is named in a warning."""
+    seats: dict[Seat, None] = {}
+    unknown = []
+    for gpus in dict.fromkeys(machines):
+        for card in gpus.cards:
+            if card.capability:
+                seats[Seat(str(card), card.capability, gpus.driver)] = None
+            else:
+                unknown.append(repr(card.name))
+    if not unknown:
+        return list(seats), []
+    cut = any("..." in name or "…" in name for name in unknown)
+    message = f"cannot tell which GPU {some(unknown)} is" + (
+        ": the name is cut short" if cut else ""
+    )
+    fix = "use `nvidia-smi --query-gpu=name,compute_cap --format=csv`, or pass --gpu NUMBER"
+    return list(seats), [warning("unidentified-gpu", message, fix)]

@@ -35,17 +35,19 @@ class CudaPlan(NamedTuple):
 
     @property
     def buildable(self) -> Iterable[Target]:
-        return self.toolkit.targets if self.toolkit else {*LIFETIMES, *(t.whole for t in self.targets)}
+        return (
+            self.toolkit.targets if self.toolkit else {*LIFETIMES, *(t.whole for t in self.targets)}
+        )
 
-    def select(
-        self, features: Iterable[str] = (), supported: Iterable[str | int] = ()
-    ) -> Targets:
+    def select(self, features: Iterable[str] = (), supported: Iterable[str | int] = ()) -> Targets:
         """The targets for one kernel, with a suffix where a feature needs one. May be empty.
 
         The result has ``architectures``, ``sms`` and ``gencode_flags`` of its own.
         """
         values = {"cuda-features": _joined(features), "cuda-supported": _joined(supported)}
-        given = [Given(name, text, Rank.OPTION, "select()") for name, text in values.items() if text]
+        given = [
+            Given(name, text, Rank.OPTION, "select()") for name, text in values.items() if text
+        ]
         return self.within(parse_limits(Settings(given)))
 
     def within(self, limits: Limits) -> Targets:

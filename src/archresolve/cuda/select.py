@@ -72,7 +72,9 @@ def _portable(targets: list[Target], limits: Limits, jetson: bool) -> list[Targe
         wanted = gpu.is_mainstream or (jetson and gpu.is_jetson)
         modern = gpu >= _PASCAL or bool(limits.supported)
         # 86 and 89 differ enough from 80 to pay for their own code; 103 and 121 do not.
-        covered = gpu.major >= _FIRST_WITH_FAMILIES and any(t.machine_code_runs_on(gpu) for t in kept)
+        covered = gpu.major >= _FIRST_WITH_FAMILIES and any(
+            t.machine_code_runs_on(gpu) for t in kept
+        )
         if wanted and modern and not covered:
             kept.append(target)
     return kept

@@ -30,14 +30,14 @@ _GENERATIONS = {
     "blackwell+tegra": "11.0",
 }
 _NUMBER = r"(?:[2-9]|[1-9][0-9])"
-_WORD = re.compile(
+_WORD = (
     rf"(?:(?P<kind>sm|compute)_?)?(?P<major>{_NUMBER})(?P<dot>\.)?(?P<minor>[0-9])(?P<suffix>[af]?)"
     r"(?P<tail>[-_]real|[-_]virtual|\+ptx)?"
 )
 _SEPARATORS = r"[\s;,\"'\[\]\\，；、]+"
 _CODE = r"(?:sm|compute|lto)_\w+"
 _CODES = rf"[\\\"'\[]*{_CODE}(?:\s*,\s*{_CODE})*[\\\"'\]]*"
-_FLAGS = re.compile(
+_FLAGS = (
     rf"(?:--?(?:gencode|generate-code)[=\s]+)?[\"']?arch=compute_\w+,\s*code=(?P<codes>{_CODES})"
     rf"|--?(?:arch|gpu-architecture)[=\s]+compute_\w+\s+--?(?:gpu-)?code[=\s]+(?P<listed>{_CODES})"
     r"|--?(?:arch|gpu-architecture|cuda-gpu-arch|offload-arch)[=\s]+"
@@ -54,7 +54,7 @@ def parse_choice(text: str) -> str | Targets:
 
 
 def parse_targets(text: str) -> Targets:
-    plain = _FLAGS.sub(_flag_as_words, text.lower())
+    plain = re.sub(_FLAGS, _flag_as_words, text.lower())
     words = [word for word in re.split(_SEPARATORS, plain) if word]
     if not words:
         raise _not_a_target(text)
@@ -65,8 +65,10 @@ def parse_targets(text: str) -> Targets:
 
 def targets_in_flags(flags: str) -> Targets:
     """The targets that a compiler's command line asks for, whatever else it holds."""
-    words = " ".join(_flag_as_words(flag) for flag in _FLAGS.finditer(flags))
-    return Targets.merged(_target(w) for w in re.split(_SEPARATORS, words) if _WORD.fullmatch(w))
+    words = " ".join(_flag_as_words(flag) for flag in re.finditer(_FLAGS, flags))
+    return Targets.merged(
+        _target(w) for w in re.split(_SEPARATORS, words) if re.fullmatch(_WORD, w)
+    )
 
 
 def parse_capability(text: str) -> Capability:
@@ -81,7 +83,7 @@ def _flag_as_words(flag: re.Match[str]) -> str:
 
 
 def _target(word: str) -> Target:
-    found = _WORD.fullmatch(word)
+    found = re.fullmatch(_WORD, word)
     if not found:
         raise _not_a_target(word)
     target = Target.named(found["major"] + found["minor"] + found["suffix"])

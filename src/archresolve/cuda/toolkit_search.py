@@ -81,7 +81,9 @@ class Toolkits:
         if better is None:
             if not self.is_fixed and first.origin != "PATH":
                 message = f"nvcc is not on PATH; using {first} at {first.compiler}"
-                self.notes.append(note("toolkit-off-path", message, "for another, pass --nvcc PATH"))
+                self.notes.append(
+                    note("toolkit-off-path", message, "for another, pass --nvcc PATH")
+                )
                 return first._replace(must_be_announced=True)
             return first
         gained = ", ".join(sorted(_served(better, seats, limits) - _served(first, seats, limits)))
@@ -169,7 +171,9 @@ class Toolkits:
 
     def _ask_clang(self, clang: str, origin: str) -> Toolkit | Missed:
         flag = re.search(r"--cuda-path=(\S+)", self._build.cuda_flags)
-        root = flag[1] if flag else self._build.cuda_root or self._system.env.get("CUDAToolkit_ROOT")
+        root = (
+            flag[1] if flag else self._build.cuda_root or self._system.env.get("CUDAToolkit_ROOT")
+        )
         nvcc = self._program(root) if root else None
         toolkit = self._ask(nvcc, origin) if nvcc else next(self.installed(), None)
         if not isinstance(toolkit, Toolkit):
@@ -185,8 +189,12 @@ class Toolkits:
         if system.platform == "win32":
             folders = {system.env.get("PROGRAMFILES", ""): ("NVIDIA GPU Computing Toolkit/CUDA/*",)}
         for folder, patterns in folders.items():
-            roots += [(r, "the usual folders") for p in patterns for r in system.find(folder, p)[::-1]]
-        roots += [(r, "a pip wheel") for site in sys.path for r in system.find(site, "nvidia/cu[0-9]*")]
+            roots += [
+                (r, "the usual folders") for p in patterns for r in system.find(folder, p)[::-1]
+            ]
+        roots += [
+            (r, "a pip wheel") for site in sys.path for r in system.find(site, "nvidia/cu[0-9]*")
+        ]
         for root, origin in roots:
             if nvcc := system.which(os.path.join(root, "bin", "nvcc")):
                 yield nvcc, origin

@@ -39,7 +39,9 @@ def _cmake(system: System) -> tuple[str, list[Note]]:
     if version < (3, 18):
         notes = [error("cmake-too-old", f"CMake {name} cannot set CUDA architectures", _UPGRADE)]
     elif version < (3, 24):
-        message = f"CMake {name} is too old for `native`: \"Unsupported gpu architecture 'compute_native'\""
-        other = ", or configure with `cmake $(archresolve --cmake-args)`" if version >= (3, 19) else ""
+        message = f"CMake {name} is too old for `native`, and hands nvcc 'compute_native'"
+        other = (
+            ", or configure with `cmake $(archresolve --cmake-args)`" if version >= (3, 19) else ""
+        )
         notes = [warning("cmake-lacks-native", message, _UPGRADE + other)]
     return f"{name}, {program}", notes

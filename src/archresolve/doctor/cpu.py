@@ -30,7 +30,9 @@ def check(survey: Survey, plan: Plan | None) -> tuple[list[Row], list[Note]]:
     opinion = f"; py-cpuinfo also sees {cpu.level}" if isinstance(other, Cpu) else ""
     if isinstance(other, Cpu) and other.level != cpu.level:
         message = f"py-cpuinfo sees {other.level} where archresolve sees {cpu.level}"
-        notes.append(note("cpu-second-opinion", message, "if a build dies here, pass --cpu portable"))
+        notes.append(
+            note("cpu-second-opinion", message, "if a build dies here, pass --cpu portable")
+        )
         opinion = ""
     return [("features", executed + opinion)], notes
 

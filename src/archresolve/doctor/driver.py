@@ -38,14 +38,21 @@ def _stub_comes_first(system: System) -> bool:
 
 
 def _unreachable(system: System, *, has_card: bool) -> list[Note]:
-    signs = ("/.dockerenv", "/run/.containerenv", "/.singularity.d", "/var/run/secrets/kubernetes.io")
+    signs = (
+        "/.dockerenv",
+        "/run/.containerenv",
+        "/.singularity.d",
+        "/var/run/secrets/kubernetes.io",
+    )
     in_container = any(os.path.exists(system.place(sign)) for sign in signs)
     # NVIDIA's images set this variable, and the host's cards show on the PCI bus all the same.
     if in_container and (has_card or "NVIDIA_VISIBLE_DEVICES" in system.env):
         message = "this container was started without the GPU; it can build, but not run, CUDA code"
-        fix = "start it with `docker run --gpus all` (podman: --device nvidia.com/gpu=all, apptainer: --nv)"
+        fix = "start it with `docker run --gpus all` or `apptainer run --nv`"
         return [warning("container-without-gpu", message, fix)]
     if has_card:
-        message = "there is an NVIDIA card but no working driver, so CUDA code builds and does not run"
+        message = (
+            "there is an NVIDIA card but no working driver, so CUDA code builds and does not run"
+        )
         return [warning("no-driver", message, "install NVIDIA's driver, then reboot")]
     return []

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from .. import resolver
+from ..mlu import toolkit as neuware
 from ..notes import InputError, Note, ResolveError
 from ..output.report import Row, chosen_rows, machine_rows, neuware_rows
-from ..mlu import toolkit as neuware
 from ..plan import Plan
 from ..progress import Progress
 from ..survey import Survey
@@ -14,7 +14,13 @@ from ..system import Task
 from . import compilers, cpu, driver, kernel, toolkits
 
 # A configure can carry on past these, but what it builds will not compile or will not start.
-_FATAL = {"host-refused", "driver-too-old", "driver-too-old-for-ptx", "driver-mismatch", "driver-stub"}
+_FATAL = {
+    "host-refused",
+    "driver-too-old",
+    "driver-too-old-for-ptx",
+    "driver-mismatch",
+    "driver-stub",
+}
 
 
 class Diagnosis(NamedTuple):
@@ -58,6 +64,12 @@ def _graded(notes: Iterable[Note]) -> list[Note]:
     """Errors first, and each cause once. Having no GPU is not a fault."""
     graded: dict[object, Note] = {}
     for note in notes:
-        severity = "error" if note.code in _FATAL else "note" if note.code == "no-gpu" else note.severity
-        graded.setdefault(note.code if note.code in _FATAL else note, note._replace(severity=severity))
-    return sorted(graded.values(), key=lambda note: ("error", "warning", "note").index(note.severity))
+        severity = (
+            "error" if note.code in _FATAL else "note" if note.code == "no-gpu" else note.severity
+        )
+        graded.setdefault(
+            note.code if note.code in _FATAL else note, note._replace(severity=severity)
+        )
+    return sorted(
+        graded.values(), key=lambda note: ("error", "warning", "note").index(note.severity)
+    )

@@ -42,7 +42,7 @@ int main() {
 """
 _MISSING = {
     "cccl": r"(nv/target|cuda/std/\w+)'?:? (No such file|file not found)",
-    "cudart": r"(cuda_runtime|cuda_fp16)\.h'?:? (No such file|file not found)|find -lcuda(rt|devrt)",
+    "cudart": r"cuda_(runtime|fp16)\.h'?:? (No such file|file not found)|find -lcuda(rt|devrt)",
 }
 
 
@@ -54,7 +54,9 @@ def check(survey: Survey, plan: Plan | None, progress: Progress) -> tuple[list[R
     try:
         folder = tempfile.TemporaryDirectory(prefix="archresolve-")
     except OSError as failure:
-        return [], [error("no-temporary-folder", f"nvcc has nowhere to write: {failure}", "set TMPDIR")]
+        return [], [
+            error("no-temporary-folder", f"nvcc has nowhere to write: {failure}", "set TMPDIR")
+        ]
     with folder:
         source, program = (os.path.join(folder.name, name) for name in ("kernel.cu", "kernel"))
         with open(source, "w") as file:
@@ -75,7 +77,14 @@ def check(survey: Survey, plan: Plan | None, progress: Progress) -> tuple[list[R
 def _command(toolkit: Toolkit, cuda: CudaPlan, cpu_flags: list[str], system: System) -> list[str]:
     if toolkit.is_clang:
         root = system.env.get("CUDAToolkit_ROOT", "/usr/local/cuda")
-        runtime = [f"-L{root}/lib64", "-Wl,-u,cudaMalloc", "-lcudart_static", "-ldl", "-lrt", "-pthread"]
+        runtime = [
+            f"-L{root}/lib64",
+            "-Wl,-u,cudaMalloc",
+            "-lcudart_static",
+            "-ldl",
+            "-lrt",
+            "-pthread",
+        ]
         return [toolkit.compiler, f"--cuda-path={root}", *cuda.gencode_flags, *cpu_flags, *runtime]
     host = cuda.host_compiler or system.env.get("CUDAHOSTCXX")
     return [
@@ -115,5 +124,5 @@ def _ran(output: Output, system: System) -> tuple[list[Row], list[Note]]:
         message = "the kernel was not run, since CUDA_VISIBLE_DEVICES hides every card"
         return rows, [note("visible-devices-none", message, "unset it")]
     reason = f"{found[3]} (error {status})" if found else output.complaint
-    fix = "follow the other notes; if there are none, see whether nvidia-smi works and the GPU is free"
+    fix = "follow any other notes, then see that nvidia-smi works and that the GPU is free"
     return rows, [error("kernel-does-not-run", f"a small kernel does not run: {reason}", fix)]

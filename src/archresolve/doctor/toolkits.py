@@ -21,7 +21,9 @@ def check(survey: Survey, plan: Plan | None) -> tuple[list[Row], list[Note]]:
         for t in found.values()
     ]
     notes = _disagreement(survey.system, list(found.values()))
-    return rows or [("toolkit", "none")], notes + (mixed_wheels(used, survey.system) if used else [])
+    return rows or [("toolkit", "none")], notes + (
+        mixed_wheels(used, survey.system) if used else []
+    )
 
 
 def mixed_wheels(toolkit: Toolkit, system: System) -> list[Note]:
@@ -30,8 +32,12 @@ def mixed_wheels(toolkit: Toolkit, system: System) -> list[Note]:
     for record in system.find(site, "nvidia_nvvm-*.dist-info") if toolkit.compiler else ():
         version = re.search(r"nvvm-([0-9]+\.[0-9]+)[^/]*$", record)
         if version and version[1] != str(toolkit.release):
-            message = f"the pip wheels of nvcc ({toolkit.release}) and nvvm ({version[1]}) do not match"
-            pins = " ".join(f"'nvidia-{name}=={toolkit.release}.*'" for name in ("nvvm", "cuda-crt"))
+            message = (
+                f"the pip wheels of nvcc ({toolkit.release}) and nvvm ({version[1]}) do not match"
+            )
+            pins = " ".join(
+                f"'nvidia-{name}=={toolkit.release}.*'" for name in ("nvvm", "cuda-crt")
+            )
             return [error("mixed-wheels", message, f"pip install {pins}")]
     return []
 
@@ -42,7 +48,9 @@ def _disagreement(system: System, found: list[Toolkit]) -> list[Note]:
         return []
     in_home = system.which(os.path.join(home, "bin", "nvcc"))
     if in_home is None:
-        fix = f"export CUDA_HOME={found[0].root}" if found else "unset it, or install a toolkit there"
+        fix = (
+            f"export CUDA_HOME={found[0].root}" if found else "unset it, or install a toolkit there"
+        )
         return [warning("cuda-home-differs", f"CUDA_HOME is {home}, which has no bin/nvcc", fix)]
     answers = [ask_nvcc(nvcc, "", system) for nvcc in (on_path, in_home) if nvcc]
     releases = [answer.release for answer in answers if isinstance(answer, Toolkit)]

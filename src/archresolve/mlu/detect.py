@@ -10,7 +10,7 @@ from .machine import Mlus, card_of_pci
 
 
 def from_proc(system: System) -> Mlus | Missed:
-    cards, driver = [], ""
+    cards, driver = list[str](), ""
     for path in system.find(system.place("/proc/driver/cambricon/mlus"), "*/information"):
         found = pasted.read((system.read(path) or "").splitlines()) or Mlus()
         bus = os.path.basename(os.path.dirname(path))

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-# From mlu-ops and torch_mlu. The other models are left unknown, since the sources disagree or guess.
+# From mlu-ops and torch_mlu. For the other models the sources disagree or guess.
 _ARCHITECTURES = {220: "mtp_220", 270: "mtp_270", 290: "mtp_290", 370: "mtp_372", 590: "mtp_592"}
 
 

@@ -27,7 +27,12 @@ def render(plan: Plan) -> str:
             "toolkit": cuda.toolkit and toolkit_data(cuda.toolkit),
             "host_compiler": cuda.host_compiler or None,
         },
-        cpu={"level": cpu.level, "features": cpu.features, "flags": cpu.flags, "reason": cpu.reason},
+        cpu={
+            "level": cpu.level,
+            "features": cpu.features,
+            "flags": cpu.flags,
+            "reason": cpu.reason,
+        },
         mlu=_mlu(plan),
         machines=[snapshot.to_data(machine) for machine in plan.fleet.machines],
     )

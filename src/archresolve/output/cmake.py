@@ -26,7 +26,9 @@ def plan_values(plan: Plan) -> Values:
         "cuda_gencode": cuda.gencode_flags if cuda else "",
         "cuda_reason": cuda.reason if cuda else "",
         "cuda_compiler": toolkit.compiler.replace("\\", "/") if toolkit else "",
-        "cuda_root": toolkit.root.replace("\\", "/") if toolkit and toolkit.must_be_announced else "",
+        "cuda_root": toolkit.root.replace("\\", "/")
+        if toolkit and toolkit.must_be_announced
+        else "",
         "cuda_host": cuda.host_compiler if cuda else "",
         "cuda_replaces": _NATIVE_NVCC_FLAGS if cuda else "",
         "cpu_level": cpu.level or "",

@@ -28,7 +28,9 @@ def render(plan: Plan) -> str:
     options = {"GGML_NATIVE": "OFF"} if cpu.family else {}
     if cpu.family is X86_64:
         for option, needed in _OPTIONS.items():
-            options[f"GGML_{option}"] = "ON" if cpu.feature_set.issuperset(needed.split()) else "OFF"
+            options[f"GGML_{option}"] = (
+                "ON" if cpu.feature_set.issuperset(needed.split()) else "OFF"
+            )
     elif cpu.family is AARCH64:
         options["GGML_CPU_ARM_ARCH"] = cpu.spec
     if plan.cuda:

@@ -10,7 +10,9 @@ def anonymise(text: str, env: Mapping[str, str]) -> str:
     if home:
         text = re.sub(rf"(?<![\w./]){re.escape(home)}(?![\w.-])", "~", text)
     names = {env.get(variable, "") for variable in ("USER", "LOGNAME", "USERNAME", "SUDO_USER")}
-    for name in sorted(filter(None, {*names, os.path.basename(home)} - {"root"}), key=len, reverse=True):
+    for name in sorted(
+        filter(None, {*names, os.path.basename(home)} - {"root"}), key=len, reverse=True
+    ):
         # Also as in "alices-laptop" and "/scratch/alice_builds".
         text = re.sub(rf"(?<![^\W_]){re.escape(name)}(?=s?(?![^\W\d_]))", "USER", text, flags=re.I)
     return text

@@ -75,10 +75,14 @@ class _Checker:
         if toolkit and wanted.accepts(toolkit.version):
             return None
         other = next((t for t in toolkits.installed() if wanted.accepts(t.version)), None)
-        fix = f"`conda install -c conda-forge cuda-nvcc 'cuda-version{wanted.detail}'`, or NVIDIA's installer"
+        fix = f"`conda install -c conda-forge cuda-nvcc 'cuda-version{wanted.detail}'`"
         if other:
             fix = f"{other} is installed: {toolkits.how_to_use(other)}"
-        found = f"found {toolkit} at {toolkit.compiler or toolkit.origin}" if toolkit else "found no nvcc"
+        found = (
+            f"found {toolkit} at {toolkit.compiler or toolkit.origin}"
+            if toolkit
+            else "found no nvcc"
+        )
         return found, fix
 
     def _cntoolkit(self, wanted: Requirement) -> tuple[str, str] | None:

@@ -6,7 +6,10 @@ from ..cuda.releases import Release
 from ..mlu.toolkit import LIBRARIES
 
 _PIP_NAMES = {"cudart": "cuda-runtime", "nvrtc": "cuda-nvrtc", "cupti": "cuda-cupti"}
-_OUTSIDE_THE_TOOLKIT = {"cudnn": ("cudnn", "libcudnn9-dev-cuda-{}"), "nccl": ("nccl", "libnccl-dev")}
+_OUTSIDE_THE_TOOLKIT = {
+    "cudnn": ("cudnn", "libcudnn9-dev-cuda-{}"),
+    "nccl": ("nccl", "libnccl-dev"),
+}
 
 
 class Component(NamedTuple):

@@ -41,7 +41,9 @@ class SearchPaths:
         own = [line.strip() for line in listed.splitlines() if line.startswith(" ")]
         neuware = [os.path.join(self._neuware.root, "include")] if self._neuware else []
         build = self._survey.build.include_dirs
-        return _existing([*build, *self._cuda.includes, *neuware, *own, *self._system.paths("INCLUDE")])
+        return _existing(
+            [*build, *self._cuda.includes, *neuware, *own, *self._system.paths("INCLUDE")]
+        )
 
     @functools.cached_property
     def libraries(self) -> list[str]:

@@ -1,0 +1,107 @@
+"""Device code, listed as cuobjdump lists it and judged as an H100 did."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support import tools
+
+pytestmark = pytest.mark.slow
+
+SOURCE = tools.CHECKOUT / "tests/projects/sources/kernel.cu"
+SHARED = ("-shared", "-Xcompiler=-fPIC")
+
+
+def gencode(*codes):
+    return [f"-gencode=arch=compute_{code.partition('_')[2]},code={code}" for code in codes]
+
+
+def build(version, output, *flags):
+    tools.run(tools.nvcc(version), *flags, SOURCE, "-o", output)
+    return output
+
+
+@pytest.fixture
+def h100():
+    Path("h100").write_text("Driver Version: 580.178.04  CUDA Version: 13.0\nGPU 0: NVIDIA H100\n")
+    return "--machine", "h100"
+
+
+def evidence(result):
+    return [finding["evidence"] for finding in result["files"][0]["findings"]]
+
+
+@pytest.mark.parametrize(
+    ("version", "flags"),
+    [
+        ("12.0", [*SHARED, *gencode("sm_61", "sm_90a", "compute_80")]),
+        ("12.0", ["-lib", "-rdc=true", *gencode("sm_70", "compute_70")]),
+        ("12.9", ["-c", "-Xfatbin=-compress-all", *gencode("sm_100f", "sm_120a", "compute_120f")]),
+        ("13.0", [*SHARED, "-rdc=true", *gencode("sm_90", "compute_90")]),
+        ("13.5", ["-fatbin", "-Xfatbin=-compress-all", *gencode("sm_107", "compute_90a")]),
+    ],
+)
+def test_the_targets_are_cuobjdumps(check, version, flags):
+    name = build(version, "built.a" if "-lib" in flags else "built.fatbin", *flags)
+    [file] = check(name, "--cpu", "x86-64")["files"]
+    assert {*file["targets"], *file["relocatable_targets"]} == tools.embedded(name)
+
+
+@pytest.mark.parametrize(
+    ("version", "codes", "expected"),
+    [
+        ("13.0", "sm_90", "machine-code"),
+        ("13.0", "sm_90a", "machine-code"),
+        ("12.0", "sm_90", "machine-code"),
+        ("13.5", "sm_90", "machine-code"),
+        ("13.0", "compute_75 compute_80 compute_120", "jit"),
+        ("13.0", "compute_90a", "jit"),
+        ("12.9", "compute_80", "jit"),
+        ("13.0", "sm_75 sm_80 sm_86 sm_89", "no-kernel-image"),
+        ("13.0", "sm_100f compute_100 compute_100f sm_120 compute_120", "no-kernel-image"),
+        ("13.5", "sm_75 compute_75", "ptx-too-new"),
+    ],
+)
+def test_the_verdict_for_an_h100(check, h100, version, codes, expected):
+    name = build(version, "k.o", "-c", *gencode(*codes.split()))
+    assert evidence(check(name, *h100, status=int(expected not in ("machine-code", "jit")))) == [
+        expected
+    ]
+
+
+def test_every_recorded_run(check, h100):
+    runs = json.loads(tools.recorded("h100.json").read_text())["runs on this GPU"]
+    for code, result in runs.items():
+        name = build("13.0", "k.fatbin", "-fatbin", *gencode(code))
+        found = check(name, *h100, status=int(not result.startswith("0 ")))
+        assert (evidence(found) == ["no-kernel-image"]) == result.startswith("209")
+
+
+def test_each_container_is_judged_and_link_stubs_are_not(check):
+    build("13.0", "hopper.o", "-c", "-Xcompiler=-fPIC", *gencode("sm_90"))
+    for name, code in (("ampere", "sm_80"), ("special", "sm_100a")):
+        renames = (f"-Dfill={name}", f"-Dlaunch_fill=launch_{name}")
+        build("13.0", f"{name}.o", "-c", "-Xcompiler=-fPIC", *renames, *gencode(code))
+    nvcc = tools.nvcc("13.0")
+    tools.run(nvcc, "-shared", "hopper.o", "special.o", "-o", "one.so")
+    tools.run(nvcc, "-shared", "hopper.o", "ampere.o", "-o", "two.so")
+    assert "sm_75" in tools.embedded("one.so")
+    assert evidence(check("one.so", "--gpu", "H100")) == ["machine-code"]
+    assert check("one.so", "--gpu", "T4", status=1)["verdict"] == "fails"
+    said = tools.archresolve("check", "two.so", "--gpu", "H100", status=1).stdout
+    assert "in 1 of 2 source files" in said
+    assert said.endswith("fix: rebuild with ARCHRESOLVE_GPU=9.0\n")
+
+
+def test_ptx_that_only_the_relocatable_section_holds_counts(check, h100):
+    name = build("13.0", "k.so", *SHARED, "-rdc=true", *gencode("sm_80", "compute_80"))
+    assert evidence(check(name, *h100)) == ["jit"]
+
+
+def test_without_the_extra_the_gpu_is_judged_and_the_rest_says_what_to_install(monkeypatch):
+    name = build("13.0", "k.so", *SHARED, "-Xfatbin=-compress-all", *gencode("sm_90"))
+    monkeypatch.setenv("PYTHONPATH", str(tools.CHECKOUT / "src"))
+    command = [tools.bare_python("3.12"), "-m", "archresolve", "check", name, "--gpu", "H100"]
+    assert "machine code" in tools.run(*command).stdout
+    done = tools.run(*command, "--cpu", "x86-64", check=False)
+    assert (done.returncode, "pip install iced-x86" in done.stderr) == (2, True)

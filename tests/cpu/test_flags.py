@@ -1,0 +1,97 @@
+"""From features to flags, confirmed by real compilers."""
+
+import re
+
+import pytest
+from support import tools
+from support.resolving import resolve_on
+
+import archresolve
+from archresolve.build import Build
+from archresolve.cpu.machine import FAMILIES
+
+
+def cpu(**keywords):
+    plan = archresolve.resolve(cuda="off", **keywords)
+    return plan.cpu, [note.code for note in plan.notes if note.code != "cpu-not-covered"]
+
+
+@pytest.mark.parametrize(
+    ("keywords", "flags"),
+    [
+        ({"cpu": "portable"}, "-march=x86-64-v2"),
+        ({"cpu": "portable", "cpu_min": ["x86-64-v3", "armv8.2-a"]}, "-march=x86-64-v3"),
+        ({"cpu": "avx2"}, "-march=x86-64-v2 -mxsave -mavx -mavx2"),
+        ({"cpu": "x86-64-v3+avx_vnni"}, "-march=x86-64-v3 -mavxvnni"),
+        ({"cpu": "armv8.2-a+dotprod"}, "-march=armv8.2-a+dotprod"),
+        ({"cpu": "off"}, ""),
+    ],
+)
+def test_settings_give_flags(keywords, flags):
+    assert cpu(**keywords)[0].flags == flags.split()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["g++", "clang++-19", "aarch64-linux-gnu-g++"])
+def test_no_flag_turns_on_more_than_the_plan_says(name):
+    compiler = tools.program(name)
+    family = FAMILIES["aarch64" if "aarch64" in name else "x86-64"]
+    for wanted in [*family.levels, *(f"{family.baseline}+{name}" for name in family.features)]:
+        plan = cpu(cpu=wanted, cxx=compiler)[0]
+        said = tools.run(compiler, *plan.flags, "-dM", "-E", "-x", "c++", "/dev/null").stdout
+        macros = set(re.findall(r"#define (\w+)", said))
+        turned_on = {f.name for f in family.features.values() if f.macro in macros}
+        assert turned_on <= set(plan.features), wanted
+
+
+def test_a_compiler_too_old_for_levels_gets_the_features_one_by_one():
+    old = tools.script("c++", 'case "$*" in *x86-64-v*) exit 1;; esac; exec g++ "$@"')
+    plan, notes = cpu(cpu="x86-64-v3", cxx=old)
+    assert (plan.level, plan.flags[0], notes) == ("x86-64-v3", "-march=x86-64", [])
+    assert {"-mavx2", "-mfma", "-mbmi2", "-mcx16"} <= set(plan.flags)
+
+
+def test_what_the_assembler_cannot_encode_is_dropped_with_a_note(tmp_path):
+    tools.script(
+        "old/as",
+        f'exec {tools.program("as")} -march=generic64+avx2+fma+f16c+bmi+bmi2+lzcnt+movbe+cx16+xsave+popcnt+aes "$@"',
+    )
+    compiler = tools.script("c++", f'exec g++ -B{tmp_path}/old "$@"')
+    plan, notes = cpu(cpu="x86-64-v3+aes+avxvnni", cxx=compiler)
+    assert (plan.flags, notes) == (["-march=x86-64-v3", "-maes"], ["cpu-features-dropped"])
+    with pytest.raises(archresolve.ResolveError, match="compiler-below-minimum"):
+        cpu(cpu="portable", cpu_min="x86-64-v3+avxvnni", cxx=compiler)
+
+
+@pytest.mark.parametrize(
+    ("level", "flags"),
+    [("x86-64-v2", []), ("avx", ["/arch:AVX"]), ("x86-64-v3+avxvnni", ["/arch:AVX2"])],
+)
+def test_msvc_gets_its_own_steps(level, flags):
+    banner = "Microsoft (R) C/C++ Optimizing Compiler Version 19.40.33811 for x64"
+    assert cpu(cpu=level, cxx=tools.script("cl", f"echo '{banner}' >&2"))[0].flags == flags
+
+
+@pytest.mark.parametrize("variable", ["CIBUILDWHEEL", "CONDA_BUILD", "DEB_BUILD_ARCH"])
+def test_packaging_is_portable_unless_native_is_asked_for(monkeypatch, variable):
+    native = cpu()[0].flags
+    monkeypatch.setenv(variable, "1")
+    assert (cpu()[0].flags, cpu()[1]) == (["-march=x86-64-v2"], ["cpu-portable"])
+    assert cpu(cpu="native")[0].flags == native
+
+
+@pytest.mark.parametrize("system", [{"processor": "riscv64"}, {"build": Build(universal=True)}])
+def test_another_cpu_and_a_universal_build_get_no_flags(system):
+    plan = resolve_on({"gpu": "A100", "nvcc": "12.4"}, **system)
+    assert (plan.cuda.sms, plan.cpu.flags, plan.notes[0].code) == ([80], [], "no-cpu-flags")
+
+
+def test_a_persons_level_beyond_the_projects_limit_names_both():
+    with pytest.raises(archresolve.ResolveError, match=r"from cpu=\).*from cpu_max=\)"):
+        cpu(cpu="x86-64-v4", cpu_max="x86-64-v3")
+
+
+def test_ggml_gets_every_option_either_way():
+    said = tools.archresolve("--cpu", "x86-64-v2", "--cuda", "off", "--print", "ggml").stdout
+    assert {"-DGGML_NATIVE=OFF", "-DGGML_AVX2=OFF", "-DGGML_BMI2=OFF"} <= set(said.split())
+    assert [word for word in said.split() if word.endswith("=ON")] == ["-DGGML_SSE42=ON"]

@@ -1,0 +1,68 @@
+import json
+import re
+
+import pytest
+from support import tools
+
+from archresolve.cuda.card_table import CHIPS, MODELS
+from archresolve.cuda.cards import capability_of_pci, identify, parse_card
+from archresolve.notes import InputError
+
+NAMES = {
+    "3.7": ["Tesla K80"],
+    "5.0": ["GeForce MX130", "Quadro K620"],
+    "5.3": ["NVIDIA Jetson Nano Developer Kit"],
+    "6.1": ["Tesla P40", "p40", "GTX1080Ti", "NVIDIA TITAN Xp", "GP104 [GeForce GTX 1080]"],
+    "7.0": ["Tesla V100S-PCIE-32GB", "GRID V100DX-16Q", "Tesla PG503-216", "Jetson AGX Xavier"],
+    "7.5": ["GRID T4-2B", "Quadro RTX 6000", "NVIDIA GeForce GTX 1660 SUPER", "2080ti"],
+    "8.0": ["A800", "NVIDIA A100-PG509-200", "NVIDIA A100-SXM4-40GB MIG 1g.5gb", "NVIDIA A30"],
+    "8.6": ["rtx 3060 laptop", "NVIDIA RTX A6000", "NVIDIA A10G", "RTX 2050", "NVIDIA A40-48Q"],
+    "8.7": ["Orin (nvgpu)", "Jetson Orin Nano"],
+    "8.9": ["4090", "NVIDIA GeForce RTX 4090 D", "NVIDIA RTX 6000 Ada Generation", "L40S", "sm_89"],
+    "9.0": ["H20", "NVIDIA H100 80GB HBM3", "NVIDIA GH200 480GB", "NVIDIA H200 NVL"],
+    "10.0": ["NVIDIA B200"],
+    "12.0": ["RTX 5090", "NVIDIA RTX PRO 6000 Blackwell Server Edition"],
+    "12.1": ["NVIDIA GB10"],
+}
+
+
+@pytest.mark.parametrize(("number", "name"), [(k, n) for k in NAMES for n in NAMES[k]])
+def test_names_as_drivers_and_people_write_them(number, name):
+    assert str(parse_card(name).capability) == number
+
+
+@pytest.mark.parametrize(("name", "numbers"), [("RTX 6000", "7.5 8.9"), ("GT 730", "2.1 3.5")])
+def test_a_name_that_spans_generations_is_refused_with_the_candidates(name, numbers):
+    said = tools.archresolve("gpu", name, status=2).stderr
+    assert all(f"({number})" in said for number in numbers.split())
+
+
+@pytest.mark.parametrize("name", ["RTX 4095", "NVIDIA Graphics Device", "NVIDIA GeForce ...", "Ti"])
+def test_an_unknown_name_is_never_guessed(name):
+    with pytest.raises(InputError, match="unknown-gpu"):
+        parse_card(name)
+
+
+def test_no_name_in_the_table_is_unreachable_or_misread():
+    for number, models in MODELS.items():
+        for name in (" ".join(model.split()) for model in models.split(",")):
+            try:
+                assert parse_card(name).capability.number == number, name
+            except InputError as error:
+                assert error.code == "ambiguous-gpu", name
+
+
+def test_every_recorded_gpu_id_has_its_chips_capability():
+    text = tools.recorded("pci-nvidia.ids").read_text()
+    rows = re.findall(r"^\t([0-9a-f]{4})  (([A-Z]{2}\d\d[\dB]).*)", text, re.M)
+    gpus = [r for r in rows if r[2] in CHIPS and not re.search("Audio|USB|ridge|Switch", r[1])]
+    assert len(gpus) > 700
+    for device, name, chip in gpus:
+        assert capability_of_pci(int(device, 16)).number == CHIPS[chip] == identify(name).number
+
+
+def test_the_gpu_command_answers_which_number_and_which_cuda():
+    assert "CUDA 8.0 to 12.9" in tools.archresolve("gpu", "Tesla", "P40").stdout
+    facts = json.loads(tools.archresolve("gpu", "H100", "--json").stdout)
+    assert (facts["sm"], facts["first_toolkit"], facts["last_toolkit"]) == (90, "11.8", None)
+    assert "wgmma" in facts["features"]

@@ -1,0 +1,133 @@
+"""Each fault, produced with real tools where it can be, gets its diagnosis."""
+
+import json
+import os
+import shutil
+
+import pytest
+from support import tools
+from support.cards import A100
+from support.resolving import survey_of
+
+from archresolve.doctor.examine import diagnose
+
+pytestmark = pytest.mark.slow
+
+
+def doctor(*arguments, status=0):
+    said = tools.archresolve("doctor", "--json", "--cuda", "80", *arguments, status=status).stdout
+    return {note["code"]: note for note in json.loads(said)["notes"] if note["severity"] != "note"}
+
+
+def copy_of_wheels(folder):
+    """Links in place of files, but for nvcc itself, which finds the others from its own place."""
+    shutil.copytree(tools.nvcc("13.0").parents[3], folder, symlinks=True, copy_function=os.symlink)
+    root = folder / "nvidia/cu13"
+    (root / "bin/nvcc").unlink()
+    shutil.copy(tools.nvcc("13.0"), root / "bin/nvcc")
+    return root
+
+
+@pytest.fixture(autouse=True)
+def _no_gpu(gpus, monkeypatch):
+    gpus()
+    monkeypatch.delenv("NVIDIA_VISIBLE_DEVICES", raising=False)
+    monkeypatch.setenv("PATH", f"{tools.cmake('4.5').parent}:{os.environ['PATH']}")
+
+
+def test_a_healthy_toolkit_gets_no_diagnosis_and_the_screen_no_user_name(tmp_path, monkeypatch):
+    root = copy_of_wheels(tmp_path / "alice/site")
+    monkeypatch.setenv("USER", "alice")
+    said = tools.archresolve("doctor", "--cuda", "80", "--nvcc", root).said
+    assert "compiles and links" in said and "execute" in said
+    assert "alice" not in said and "warning" not in said and "error" not in said
+    assert said.count("\n") <= 30
+
+
+def test_a_host_compiler_that_nvcc_refuses(toolkit, monkeypatch):
+    toolkit("12.0")
+    monkeypatch.setenv("CUDAHOSTCXX", str(tools.program("clang++-19")))
+    [note] = doctor(status=1).values()
+    assert "unsupported clang version" in note["message"] and "\n" not in note["message"]
+    assert "CUDAHOSTCXX=" in note["fix"]
+
+
+def test_mismatched_wheels_of_nvcc_and_nvvm(tmp_path):
+    site, newer = tmp_path / "site", tools.nvcc("13.5").parents[3]
+    root = copy_of_wheels(site)
+    shutil.rmtree(root / "nvvm")
+    (root / "nvvm").symlink_to(newer / "nvidia/cu13/nvvm")
+    [record] = newer.glob("nvidia_nvvm-*")
+    next(site.glob("nvidia_nvvm-*")).rename(site / record.name)
+    [note] = doctor("--nvcc", root, status=1).values()
+    assert "nvcc (13.0) and nvvm (13.5)" in note["message"]
+    assert "'nvidia-nvvm==13.0.*'" in note["fix"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "code", "fix"),
+    [
+        ("nv/target", "missing-cccl", "pip install nvidia-cuda-cccl"),
+        ("cuda_runtime.h", "missing-cudart", "pip install nvidia-cuda-runtime"),
+        ("lib64", "missing-cudart", "ln -s lib "),
+    ],
+)
+def test_a_toolkit_with_a_part_removed(tmp_path, pattern, code, fix):
+    root = copy_of_wheels(tmp_path / "site")
+    for path in list(root.rglob(pattern)):
+        path.unlink()
+    assert fix in doctor("--nvcc", root, status=1)[code]["fix"]
+
+
+def test_any_other_compiler_error_is_cut_to_its_line(toolkit, tmp_path, monkeypatch):
+    toolkit("12.9")
+    tools.tree(tmp_path, {"include/functional": "#error this library does not suit\n"})
+    monkeypatch.setenv("CUDAFLAGS", f"-I{tmp_path}/include")
+    message = doctor(status=1)["kernel-does-not-build"]["message"]
+    assert message.endswith("#error this library does not suit")
+
+
+def test_cuda_home_and_an_old_cmake(monkeypatch):
+    folders = (tools.nvcc("12.4").parent, tools.cmake("3.22").parent, os.environ["PATH"])
+    monkeypatch.setenv("PATH", os.pathsep.join(map(str, folders)))
+    monkeypatch.setenv("CUDA_HOME", str(tools.nvcc("12.9").parents[1]))
+    notes = doctor()
+    assert set(notes) == {"cuda-home-differs", "cmake-lacks-native"}
+    assert "PATH (CUDA 12.4)" in notes["cuda-home-differs"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("driver", "code"),
+    [
+        ({"fault": "mismatch"}, "driver-mismatch"),
+        ({"fault": "stub"}, "driver-stub"),
+        ({"cuda": 11080}, "driver-too-old"),
+    ],
+)
+def test_a_driver_that_cannot_run_the_build(gpus, driver, code):
+    gpus(A100, **driver)
+    assert list(doctor("--nvcc", "12.9", status=1)) == [code]
+
+
+def test_the_real_stub_in_front_of_a_working_driver(gpus, tmp_path, monkeypatch):
+    gpus(A100)
+    stub = next(tools.nvcc("12.9").parents[1].rglob("stubs/libcuda.so"))
+    (tmp_path / "libcuda.so.1").symlink_to(stub)
+    monkeypatch.setenv("LD_LIBRARY_PATH", f"{tmp_path}:{os.environ['LD_LIBRARY_PATH']}")
+    assert list(doctor("--nvcc", tools.nvcc("12.9"), status=1)) == ["driver-stub"]
+
+
+def test_nvidia_smis_cuda_version_is_told_from_the_toolkits(gpus):
+    gpus(A100, cuda=13000)
+    said = tools.archresolve("doctor", "--nvcc", "12.4").stdout
+    assert '"CUDA Version: 13.0" is the most that the driver runs' in said
+
+
+@pytest.mark.parametrize(
+    ("files", "code"), [({"/.dockerenv": ""}, "container-without-gpu"), ({}, "no-driver")]
+)
+def test_a_card_that_cannot_be_reached(tmp_path, files, code):
+    card = {"/proc/driver/nvidia/gpus/0/information": "Model: NVIDIA L4\n"}
+    tools.tree(tmp_path, {**card, **files})
+    found = diagnose(survey_of({"nvcc": "12.9", "cpu": "off"}))
+    assert ([note.code for note in found.notes], found.healthy) == ([code], True)

@@ -1,0 +1,20 @@
+"""Resolving on a system whose /proc, /sys and usual folders are in the current folder."""
+
+import os
+
+from archresolve import resolver, sources
+from archresolve.build import Build
+from archresolve.request import parse_request
+from archresolve.survey import Survey
+from archresolve.system import System
+
+
+def survey_of(keywords=None, build=None, platform="linux", processor=None, **env):
+    system = System({**os.environ, **env}, os.getcwd(), platform, processor)
+    build = build or Build()
+    settings = sources.gather(sources.from_keywords(keywords or {"cpu": "off"}), system, build)
+    return Survey(parse_request(settings, build, system), build, system)
+
+
+def resolve_on(*arguments, **keywords):
+    return resolver.plan_for(survey_of(*arguments, **keywords))
