@@ -15,7 +15,10 @@ function(archresolve_cuda)
     _archresolve_check_arguments(
         "archresolve_cuda([MINIMUM sm] [SUPPORTED targets...] [FEATURES names...] [OPTIONAL])"
     )
-    if(NOT CMAKE_SYSTEM_NAME AND (CMAKE_TOOLCHAIN_FILE OR NOT "$ENV{CMAKE_TOOLCHAIN_FILE}" STREQUAL ""))
+    if(
+        NOT CMAKE_SYSTEM_NAME
+        AND (CMAKE_TOOLCHAIN_FILE OR NOT "$ENV{CMAKE_TOOLCHAIN_FILE}" STREQUAL "")
+    )
         _archresolve_fail(
             bad-usage
             "archresolve_cuda() comes before project(), so it cannot see the toolchain file"

@@ -90,6 +90,12 @@ function(_archresolve_add_objects target sources architectures)
         set_property(TARGET ${objects} PROPERTY ${kind} "$<TARGET_PROPERTY:${target},${kind}>")
     endforeach()
     target_sources(${target} PRIVATE "$<TARGET_OBJECTS:${objects}>")
+    # Tells `archresolve check` that the shorter list is on purpose.
+    set(record "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${objects}.h")
+    configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/detail/gated.h.in" "${record}" @ONLY)
+    if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+        target_compile_options(${objects} PRIVATE "SHELL:-include \"${record}\"")
+    endif()
     # With -rdc, nvlink would warn of each architecture that these objects rightly lack.
     set(quiet "$<$<CUDA_COMPILER_ID:NVIDIA>:-Xnvlink=--suppress-arch-warning>")
     target_link_options(${target} PRIVATE "$<DEVICE_LINK:${quiet}>")
@@ -120,7 +126,11 @@ function(_archresolve_mirror target objects)
     set(properties COMPILE_FLAGS COMPILE_WARNING_AS_ERROR CUDA_SEPARABLE_COMPILATION LINK_LIBRARIES)
     list(APPEND properties POSITION_INDEPENDENT_CODE VISIBILITY_INLINES_HIDDEN MSVC_RUNTIME_LIBRARY)
     list(APPEND properties INTERPROCEDURAL_OPTIMIZATION CUDA_RUNTIME_LIBRARY JOB_POOL_COMPILE)
-    foreach(name IN ITEMS STANDARD STANDARD_REQUIRED EXTENSIONS VISIBILITY_PRESET COMPILER_LAUNCHER)
+    foreach(
+        name
+        IN
+        ITEMS STANDARD STANDARD_REQUIRED EXTENSIONS VISIBILITY_PRESET COMPILER_LAUNCHER
+    )
         list(APPEND properties CUDA_${name} CXX_${name})
     endforeach()
     foreach(property IN LISTS properties)

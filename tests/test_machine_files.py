@@ -9,6 +9,7 @@ from support import tools
 from support.cards import RTX4090
 
 import archresolve
+from archresolve.cli.main import main
 
 V3 = (
     "fpu vme cx8 cmov mmx fxsr sse sse2 ht syscall nx lm pni pclmulqdq ssse3 fma cx16 sse4_1 "
@@ -101,9 +102,8 @@ def test_two_machines_get_what_they_share_and_the_report_says_why():
     assert "Gold 6230) lacks avxvnni" in said
 
 
-def test_a_snapshot_stands_in_for_the_machine_and_holds_no_user_name(gpus, monkeypatch):
+def test_a_snapshot_stands_in_for_the_machine_and_holds_no_user_name(gpus, monkeypatch, capsys):
     gpus(RTX4090)
-    monkeypatch.setenv("USER", json.loads(tools.archresolve("snapshot").stdout)["name"] + "x")
     line, here = tools.archresolve("snapshot").stdout, archresolve.resolve(nvcc="12.2")
     gpus()
     there = resolve(line)
@@ -111,10 +111,8 @@ def test_a_snapshot_stands_in_for_the_machine_and_holds_no_user_name(gpus, monke
     assert (there.cuda.sms, there.cpu.features) == ([89], here.cpu.features)
     monkeypatch.setenv("USER", "alice")
     monkeypatch.setattr("socket.gethostname", lambda: "alices-laptop")
-    from archresolve.cli.snapshot import _this_machine
-    from archresolve.system import System
-
-    assert "alice" not in _this_machine(System()).machines[0].name
+    assert main(["snapshot"]) == 0
+    assert json.loads(capsys.readouterr().out)["name"] == "USERs-laptop"
 
 
 def test_format_1_opens_whole():

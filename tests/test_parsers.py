@@ -19,10 +19,16 @@ from archresolve.machine_files import INLINE, read_fleet
 from archresolve.requirements.parse import parse_requirement
 from archresolve.text import decode
 
-PIECES = ["sm_", "compute_", "90", "8.6", "a", "f", "-real", "+PTX", ";", ",", "-gencode", "arch=", "code=", "[", "]", "RTX", "4090", "Ti", "GPU-", "MIG-", "x86-64", "-v3", "+", "avx2", "armv8.2-a", "cuda", ">=", "==", ".*", "header:", "flags", ":", "fpu", "sse2", "asimd", "fp", "...", "name", "compute_cap", "|", "0", "Off", "10de:", "Driver", "Version", '{"format":1', "}", "MLU370", "hw.optional.neon", "²", "٣", "。"]
+PIECES = """
+sm_ compute_ 90 8.6 a f -real +PTX ; , -gencode arch= code= [ ] RTX 4090 Ti GPU- MIG- x86-64 -v3
++ avx2 armv8.2-a cuda >= == .* header: flags : fpu sse2 asimd fp ... name compute_cap | 0 Off
+10de: Driver Version {"format":1 } MLU370 hw.optional.neon ² ٣ 。
+""".split()
 TEXT = st.lists(st.sampled_from([*PIECES, " ", "\n", "GPU 0: "]) | st.text(max_size=3)).map("".join)
 LEAVES = st.none() | st.booleans() | st.integers() | st.sampled_from(["x86-64", "8.9", "sse2", ""])
-KEYS = st.sampled_from(["cpu", "nvidia", "mlu", "name", "family", "features", "cards", "capability", "driver_cuda"])
+KEYS = st.sampled_from(
+    ["cpu", "nvidia", "mlu", "name", "family", "features", "cards", "capability", "driver_cuda"]
+)
 JSON = st.recursive(LEAVES, lambda inner: st.lists(inner) | st.dictionaries(KEYS, inner))
 
 

@@ -85,7 +85,11 @@ function(_archresolve_borrow_compilers targets)
     list(GET targets 0 target)
     foreach(language IN ITEMS C CXX)
         if(NOT CMAKE_${language}_COMPILER_LOADED)
-            foreach(part IN ITEMS "" _LOADED _ID _VERSION _ARG1 _TARGET)
+            foreach(
+                part
+                IN
+                ITEMS "" _LOADED _ID _VERSION _ARG1 _TARGET
+            )
                 _archresolve_directory_variable(${target} CMAKE_${language}_COMPILER${part} value)
                 set(CMAKE_${language}_COMPILER${part} "${value}" PARENT_SCOPE)
             endforeach()

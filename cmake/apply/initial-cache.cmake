@@ -16,7 +16,12 @@ set(CMAKE_PROJECT_INCLUDE_BEFORE
     FORCE
 )
 if("${CMAKE_PROJECT_INCLUDE}" MATCHES "^$|/apply/after-project\\.cmake$")
-    set(CMAKE_PROJECT_INCLUDE "${CMAKE_CURRENT_LIST_DIR}/after-project.cmake" CACHE FILEPATH "" FORCE)
+    set(CMAKE_PROJECT_INCLUDE
+        "${CMAKE_CURRENT_LIST_DIR}/after-project.cmake"
+        CACHE FILEPATH
+        ""
+        FORCE
+    )
 endif()
 
 # A -DCMAKE_CUDA_ARCHITECTURES of ours may follow, so set aside one that is the person's.

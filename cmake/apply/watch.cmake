@@ -5,7 +5,11 @@ function(_archresolve_watch)
     variable_watch(CMAKE_CUDA_COMPILER _archresolve_before_cuda)
     variable_watch(CMAKE_CUDA_ARCHITECTURES _archresolve_on_list)
     foreach(language IN ITEMS C CXX CUDA)
-        foreach(config IN ITEMS "" _RELEASE _RELWITHDEBINFO _MINSIZEREL _DEBUG)
+        foreach(
+            config
+            IN
+            ITEMS "" _RELEASE _RELWITHDEBINFO _MINSIZEREL _DEBUG
+        )
             variable_watch(CMAKE_${language}_FLAGS${config} _archresolve_on_flags)
         endforeach()
     endforeach()

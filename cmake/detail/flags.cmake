@@ -18,7 +18,12 @@ function(_archresolve_remove_flags text patterns out)
     set(forwarder "(-Xcompiler|--compiler-options)[ =;]")
     set(end "([ ;>]|$)")
     foreach(flag IN LISTS patterns)
-        string(REGEX REPLACE "${forwarder}(${flag}|\"${flag}\"|'${flag}')${end}" "\\3" text "${text}")
+        string(
+            REGEX REPLACE "${forwarder}(${flag}|\"${flag}\"|'${flag}')${end}"
+            "\\3"
+            text
+            "${text}"
+        )
         string(REGEX REPLACE ",${flag}|${flag},?" "" text "${text}")
     endforeach()
     set(${out} "${text}" PARENT_SCOPE)

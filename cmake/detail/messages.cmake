@@ -22,7 +22,7 @@ function(_archresolve_say_once mode text)
     get_property(said GLOBAL PROPERTY _ArchResolve_SAID)
     if(NOT text STREQUAL "" AND NOT key IN_LIST said)
         set_property(GLOBAL APPEND PROPERTY _ArchResolve_SAID ${key})
-        if(mode STREQUAL "STATUS")
+        if(mode STREQUAL "STATUS") # CMake names the source of the other kinds itself
             string(PREPEND text "archresolve:")
         endif()
         message(${mode} "${text}")

@@ -34,7 +34,7 @@ def evidence(result):
 @pytest.mark.parametrize(
     ("version", "flags"),
     [
-        ("12.0", [*SHARED, *gencode("sm_61", "sm_90a", "compute_80")]),
+        ("12.0", [*SHARED, *gencode("sm_61", "sm_89", "compute_80")]),
         ("12.0", ["-lib", "-rdc=true", *gencode("sm_70", "compute_70")]),
         ("12.9", ["-c", "-Xfatbin=-compress-all", *gencode("sm_100f", "sm_120a", "compute_120f")]),
         ("13.0", [*SHARED, "-rdc=true", *gencode("sm_90", "compute_90")]),
@@ -91,6 +91,14 @@ def test_each_container_is_judged_and_link_stubs_are_not(check):
     said = tools.archresolve("check", "two.so", "--gpu", "H100", status=1).stdout
     assert "in 1 of 2 source files" in said
     assert said.endswith("fix: rebuild with ARCHRESOLVE_GPU=9.0\n")
+
+
+def test_a_library_with_kernels_for_each_chip_is_not_condemned(check):
+    for number in (75, 80, 90, 120):
+        build("13.0", f"{number}.o", "-c", *gencode(f"sm_{number}"))
+    tools.run("ar", "rc", "chips.a", *Path().glob("*.o"))
+    assert evidence(check("chips.a", "--gpu", "H100")) == ["machine-code"]
+    assert evidence(check("chips.a", "--gpu", "B200", status=1)) == ["no-kernel-image"]
 
 
 def test_ptx_that_only_the_relocatable_section_holds_counts(check, h100):

@@ -38,6 +38,7 @@ def test_the_kernel_is_built_for_the_cards_that_can_have_it(
     assert tools.run(built.build_dir / "report").stdout.split() == [str(sm) for sm in sms] * 2
     objects = list(built.build_dir.rglob("bf16.cu.o"))
     assert [embedded(path) for path in objects] == [whole(*sms)] * bool(sms)
+    tools.archresolve("check", built.build_dir / "libops.so", "--gpu", cards[0].partition("=")[0])
     if sms:
         line = built.compile_line("bf16.cu")
         assert ("-dc" in line.split() or "-rdc=true" in line) == (separable == "ON")

@@ -36,10 +36,10 @@ CPUINFO_LEVELS = {
     "x86-64-v3": "haswell mojave-skylake rhel7-zen zen3",
     "x86-64-v4": "cascadelake skylake_avx512 zen4 zen6",
     "armv8.1-a": "thunderx2",
-    "armv8.2-a": "neoverse_n1",
+    "armv8.2-a": "neoverse_n1 rhel9-neoverse_v2",  # a guest without pointer authentication
     "armv8.5-a": "m1",
     "armv8.6-a": "m2 m4 ampere1a",
-    "armv9-a": "neoverse_v2 neoverse_v3ae olympus",
+    "armv9-a": "22.04-neoverse_v2 neoverse_v3ae olympus",
 }
 
 

@@ -52,9 +52,10 @@ def test_a_compiler_too_old_for_levels_gets_the_features_one_by_one():
 
 
 def test_what_the_assembler_cannot_encode_is_dropped_with_a_note(tmp_path):
+    known = "generic64+avx2+fma+f16c+bmi+bmi2+lzcnt+movbe+cx16+xsave+popcnt+aes"
     tools.script(
         "old/as",
-        f'exec {tools.program("as")} -march=generic64+avx2+fma+f16c+bmi+bmi2+lzcnt+movbe+cx16+xsave+popcnt+aes "$@"',
+        f'exec {tools.program("as")} -march={known} "$@"',
     )
     compiler = tools.script("c++", f'exec g++ -B{tmp_path}/old "$@"')
     plan, notes = cpu(cpu="x86-64-v3+aes+avxvnni", cxx=compiler)

@@ -13,7 +13,8 @@ NAMES = {
     "5.0": ["GeForce MX130", "Quadro K620"],
     "5.3": ["NVIDIA Jetson Nano Developer Kit"],
     "6.1": ["Tesla P40", "p40", "GTX1080Ti", "NVIDIA TITAN Xp", "GP104 [GeForce GTX 1080]"],
-    "7.0": ["Tesla V100S-PCIE-32GB", "GRID V100DX-16Q", "Tesla PG503-216", "Jetson AGX Xavier"],
+    "7.0": ["Tesla V100S-PCIE-32GB", "GRID V100DX-16Q", "Tesla PG503-216"],
+    "7.2": ["Jetson AGX Xavier"],
     "7.5": ["GRID T4-2B", "Quadro RTX 6000", "NVIDIA GeForce GTX 1660 SUPER", "2080ti"],
     "8.0": ["A800", "NVIDIA A100-PG509-200", "NVIDIA A100-SXM4-40GB MIG 1g.5gb", "NVIDIA A30"],
     "8.6": ["rtx 3060 laptop", "NVIDIA RTX A6000", "NVIDIA A10G", "RTX 2050", "NVIDIA A40-48Q"],
@@ -55,7 +56,9 @@ def test_no_name_in_the_table_is_unreachable_or_misread():
 def test_every_recorded_gpu_id_has_its_chips_capability():
     text = tools.recorded("pci-nvidia.ids").read_text()
     rows = re.findall(r"^\t([0-9a-f]{4})  (([A-Z]{2}\d\d[\dB]).*)", text, re.M)
-    gpus = [r for r in rows if r[2] in CHIPS and not re.search("Audio|USB|ridge|Switch", r[1])]
+    gpus = [
+        r for r in rows if r[2] in CHIPS and not re.search("Audio|USB|ridge|Switch|Faber", r[1])
+    ]
     assert len(gpus) > 700
     for device, name, chip in gpus:
         assert capability_of_pci(int(device, 16)).number == CHIPS[chip] == identify(name).number

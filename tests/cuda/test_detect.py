@@ -86,10 +86,10 @@ def test_a_broken_driver_costs_a_note_and_the_table_answers(gpus, tmp_path, capf
     assert capfd.readouterr() == ("", "")
 
 
-def test_the_toolkits_real_stub_library_is_recognised(gpus, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["libcuda.so", "libnvidia-ml.so"])
+def test_the_toolkits_real_stubs_are_recognised(gpus, tmp_path, monkeypatch, name):
     gpus(routes=[])
-    stub = next(tools.nvcc("12.9").parents[1].rglob("stubs/libcuda.so"))
-    (tmp_path / "libcuda.so.1").symlink_to(stub)
+    (tmp_path / f"{name}.1").symlink_to(tools.stub_library(name))
     monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path))
     assert found(tmp_path) == ("", [], ["driver-stub"])
 

@@ -12,7 +12,7 @@ import archresolve
 from archresolve.cuda.features import FEATURES
 from archresolve.cuda.targets import Capability
 
-CARDS = ["3.5", "5.2", "6.0", "6.1", "7.0", "7.5", "8.0", "8.6", "8.7", "8.9", "9.0", "10.0", "10.3", "10.7", "11.0", "12.0", "12.1", "13.0"]
+CARDS = "3.5 5.2 6.0 6.1 7.0 7.5 8.0 8.6 8.7 8.9 9.0 10.0 10.3 10.7 11.0 12.0 12.1 13.0".split()
 
 
 def resolve(**keywords):

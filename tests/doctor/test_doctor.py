@@ -111,8 +111,7 @@ def test_a_driver_that_cannot_run_the_build(gpus, driver, code):
 
 def test_the_real_stub_in_front_of_a_working_driver(gpus, tmp_path, monkeypatch):
     gpus(A100)
-    stub = next(tools.nvcc("12.9").parents[1].rglob("stubs/libcuda.so"))
-    (tmp_path / "libcuda.so.1").symlink_to(stub)
+    (tmp_path / "libcuda.so.1").symlink_to(tools.stub_library("libcuda.so"))
     monkeypatch.setenv("LD_LIBRARY_PATH", f"{tmp_path}:{os.environ['LD_LIBRARY_PATH']}")
     assert list(doctor("--nvcc", tools.nvcc("12.9"), status=1)) == ["driver-stub"]
 

@@ -15,6 +15,7 @@ NEUWARE = {
     "lib64/libcnnl.so.1.23.2": "",
     "include/cnnl.h": "#define CNNL_MAJOR 1\n#define CNNL_MINOR 23\n#define CNNL_PATCHLEVEL 2\n",
 }
+INFORMATION = "Device name: MLU590\nDriver Version: v6.2.0\n"
 CARD = "Card {}\n    Product Name     : MLU370-X4\n    Driver           : v{}\n"
 
 
@@ -58,9 +59,7 @@ def test_they_appear_in_the_report_the_json_and_the_snapshot(machine):
     ("files", "expected"),
     [
         (
-            {
-                "/proc/driver/cambricon/mlus/0:1/information": "Device name: MLU590\nDriver Version: v6.2.0"
-            },
+            {"/proc/driver/cambricon/mlus/0:1/information": INFORMATION},
             Mlus(("MLU590",), "6.2.0"),
         ),
         (

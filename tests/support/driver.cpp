@@ -37,7 +37,7 @@ int start(int on_mismatch, int on_stub) {
     }
     if (fault("crash")) abort();
     if (fault("noise")) printf("a banner\n{\"cards\": 1"), fflush(stdout);
-    if (fault("stub")) printf("You should always run with libnvidia-ml.so\n"), fflush(stdout);
+    if (fault("stub")) printf("You should always run with libnvidia-ml.so\n");
     return fault("mismatch") ? on_mismatch : fault("stub") ? on_stub : 0;
 }
 

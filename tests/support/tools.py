@@ -38,6 +38,10 @@ def cmake(version=None):
     return _found(FOLDER / f"cmake-{version}/cmake/data/bin/cmake", f"CMake {version}")
 
 
+def stub_library(name):
+    return _found(FOLDER / "stubs/targets/x86_64-linux/lib/stubs" / name, f"the stub {name}")
+
+
 def bare_python(version):
     """An interpreter with none of archresolve's dependencies."""
     return _found(FOLDER / f"python-{version}/bin/python", f"Python {version}")

@@ -57,4 +57,4 @@ def _sample(elf: Elf) -> Iterator[Features]:
     for index in range(0, count - 1, max(1, count // _SAMPLE)):
         start, end = struct.unpack("<i4xi", elf.data.read(table.offset + 12 + 8 * index, 12))
         size = min(max(end - start, 0), _LONGEST_FUNCTION)
-        yield frozenset().union(*map(needs, decode(elf, (table.address + start) % 2**64, size)))
+        yield frozenset().union(*map(needs, decode(elf, table.address + start, size)))

@@ -1,7 +1,8 @@
 """Judging everything that one name stands for. Nothing is ever run or imported."""
 
+import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..notes import Note, error
@@ -10,6 +11,7 @@ from . import elf, fatbin, gpu, inputs
 from .alternatives import mark_optional
 from .elf import Elf
 from .fatbin import Container
+from .gpu import DeviceCode
 from .span import Damaged, Span
 from .verdict import NO_DECODER, Destination, Finding, Grade, Judged
 
@@ -44,31 +46,32 @@ def examine(name: str, destination: Destination) -> Examined:
 
 def judge(name: str, data: Span, destination: Destination) -> Judged:
     head = data.head(8)
-    if head.startswith(fatbin.MAGIC):
-        return _device_code(Judged(name, ()), list(fatbin.containers(data)), [], destination)
-    if head.startswith(inputs.ARCHIVE):
-        members = (m for m in inputs.archive_members(data) if m.head(4) == elf.MAGIC)
-        objects = [Elf(member) for member in members if elf.is_readable(member)]
-        found = _containers(objects, ".nv_fatbin") + _containers(objects, "__nv_relfatbin")
-        return _device_code(
-            _unjudged(name, "it is not linked yet", destination), found, [], destination
-        )
     if foreign := inputs.foreign_format(data):
         return Judged(
             name, (Finding("file", "any target", Grade.NOT_JUDGED, "none", f"it is {foreign}"),)
         )
-    if not elf.is_readable(data):
-        return _unjudged(name, "it is a 32-bit or big-endian file", destination)
-    file = Elf(data)
-    judged = _identity(name, file)
-    if destination.processor:
-        from . import cpu
+    if head.startswith(fatbin.MAGIC):
+        judged, code = Judged(name, ()), DeviceCode(list(fatbin.containers(data)))
+    elif head.startswith(inputs.ARCHIVE):
+        members = (m for m in inputs.archive_members(data) if m.head(4) == elf.MAGIC)
+        judged = _unjudged(name, "it is not linked yet", destination)
+        code = _device_code([Elf(member) for member in members if elf.is_readable(member)])
+    elif elf.is_readable(data):
+        file = Elf(data)
+        judged, code = _identity(name, file), _device_code([file])
+        if destination.processor:
+            from . import cpu
 
-        judged = judged._replace(findings=(cpu.judge(file, destination.processor),))
-    loaded, relocatable = _containers([file], ".nv_fatbin"), _containers([file], "__nv_relfatbin")
-    if file.kind == elf.OBJECT:
-        loaded, relocatable = loaded + relocatable, []
-    return _device_code(judged, loaded, relocatable, destination)
+            judged = judged._replace(findings=(cpu.judge(file, destination.processor),))
+    else:
+        return _unjudged(name, "it is a 32-bit or big-endian file", destination)
+    found = filter(None, (gpu.judge(code, seat) for seat in destination.seats))
+    return judged._replace(
+        findings=(*found, *judged.findings),
+        targets=_names(code.loaded),
+        relocatable_targets=_names(code.relocatable),
+        ptx_version=code.ptx_version and "{}.{}".format(*code.ptx_version),
+    )
 
 
 def _unjudged(name: str, why: str, destination: Destination) -> Judged:
@@ -88,24 +91,19 @@ def _identity(name: str, file: Elf) -> Judged:
     return Judged(name, (), role=role, needed=tuple(file.needed), exports=digest)
 
 
-def _containers(files: Iterable[Elf], section: str) -> list[Container]:
-    return [c for file in files for data in file.contents(section) for c in fatbin.containers(data)]
+def _device_code(files: Sequence[Elf]) -> DeviceCode:
+    def contents(section: str) -> list[Span]:
+        return [data for file in files for data in file.contents(section)]
 
-
-def _device_code(
-    judged: Judged,
-    loaded: Sequence[Container],
-    relocatable: Sequence[Container],
-    destination: Destination,
-) -> Judged:
-    found = filter(None, (gpu.judge(loaded, relocatable, seat) for seat in destination.seats))
-    versions = [e.ptx_version for c in (*loaded, *relocatable) for e in c.entries if e.ptx_version]
-    return judged._replace(
-        findings=(*found, *judged.findings),
-        targets=_names(loaded),
-        relocatable_targets=_names(relocatable),
-        ptx_version="{}.{}".format(*max(versions)) if versions else None,
-    )
+    loaded = [c for data in contents(".nv_fatbin") for c in fatbin.containers(data)]
+    relocatable = [c for data in contents("__nv_relfatbin") for c in fatbin.containers(data)]
+    if all(file.kind == elf.OBJECT for file in files):
+        loaded, relocatable = loaded + relocatable, []
+    records = b"\0".join(data.head(1 << 20) for data in contents(".archresolve.gated")).split(b"\0")
+    gated = [
+        frozenset(map(int, re.findall(rb"[0-9]{2,3}", record))) for record in records if record
+    ]
+    return DeviceCode(loaded, relocatable, gated)
 
 
 def _names(containers: Sequence[Container]) -> tuple[str, ...]:

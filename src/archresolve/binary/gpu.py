@@ -1,76 +1,76 @@
 """Judging a file's device code for one card, container by container, as the driver loads it."""
 
-from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ..cuda.machine import Seat
 from ..cuda.releases import RELEASES, Release, driver_for, release_of_ptx
 from ..cuda.targets import Suffix
-from .fatbin import Container, Entry
+from .fatbin import Container
 from .verdict import Finding, Grade
 
-_MACHINE_CODE, _JIT, _PTX_TOO_NEW, _NO_IMAGE = (
-    "machine-code",
-    "jit",
-    "ptx-too-new",
-    "no-kernel-image",
-)
+_MACHINE_CODE, _JIT = "machine-code", "jit"
+_PTX_TOO_NEW, _NO_IMAGE = "ptx-too-new", "no-kernel-image"
+_MANY_LISTS = 4
 
 
-def judge(
-    loaded: Sequence[Container], relocatable: Sequence[Container], seat: Seat
-) -> Finding | None:
-    """None without kernels. ``relocatable`` is what a linked file keeps of its -rdc objects."""
-    loaded = [container for container in loaded if container.has_code]
-    spare = [container for container in relocatable if container.has_code]
+class DeviceCode(NamedTuple):
+    loaded: Sequence[Container] = ()
+    relocatable: Sequence[Container] = ()  # what a linked file keeps of its -rdc objects
+    gated: Sequence[frozenset[int]] = ()  # the lists that archresolve_cuda_sources() narrowed to
+
+    @property
+    def ptx_version(self) -> tuple[int, int] | None:
+        entries = (entry for c in (*self.loaded, *self.relocatable) for entry in c.entries)
+        return max((entry.ptx_version for entry in entries if entry.ptx_version), default=None)
+
+
+def judge(code: DeviceCode, seat: Seat) -> Finding | None:
+    """None where the file has no kernel."""
+    loaded = [container for container in code.loaded if container.has_code]
+    spare = [container for container in code.relocatable if container.has_code]
     containers = loaded or spare
     if not containers:
         return None
-
-    def finding(grade: Grade, evidence: str, message: str, fix: str = "") -> Finding:
-        return Finding("gpu", seat.label, grade, evidence, message, fix)
-
     if any(not entry.kind for container in containers for entry in container.entries):
-        return finding(
-            Grade.NOT_JUDGED, "unknown-format", "it holds a kind of device code that is not known"
-        )
+        message = "it holds a kind of device code that is not known"
+        return Finding("gpu", seat.label, Grade.NOT_JUDGED, "unknown-format", message)
     outcomes = [_outcome(container, seat) for container in containers]
     if loaded and spare and outcomes.count(_NO_IMAGE) == 1:
         # The device link made one container, and the driver can link their PTX in its place.
         fallback = {_outcome(container, seat, ptx_only=True) for container in spare}
         if _NO_IMAGE not in fallback:
             outcomes[outcomes.index(_NO_IMAGE)] = _PTX_TOO_NEW if _PTX_TOO_NEW in fallback else _JIT
-    count = Counter(outcomes)
+    unserved = [c for c, outcome in zip(containers, outcomes, strict=True) if outcome == _NO_IMAGE]
+    excused = len(unserved) < len(containers) and _chosen_at_run_time(unserved, containers, code)
+    toolkit = release_of_ptx(code.ptx_version) if code.ptx_version else None
+    return Finding("gpu", seat.label, *_verdict(outcomes, excused, toolkit, seat))
+
+
+def _verdict(
+    outcomes: Sequence[str], excused: bool, toolkit: Release | None, seat: Seat
+) -> tuple[Grade, str, str, str]:
     rebuild = f"rebuild with ARCHRESOLVE_GPU={seat.capability}"
-    newest = _writer([entry for container in (*loaded, *spare) for entry in container.entries])
-    failing = [
-        c
-        for c, outcome in zip(containers, outcomes, strict=True)
-        if outcome in (_NO_IMAGE, _PTX_TOO_NEW)
-    ]
-    is_whole = len(failing) == len(containers)
-    # Kernels for one chip or family are always chosen at run time, where others stand beside them.
-    if is_whole or count[_PTX_TOO_NEW] or not all(map(_is_special, failing)):
-        grade = Grade.FAILS if is_whole else Grade.PROBABLY_FAILS
-        share = "" if is_whole else f" in {len(failing)} of {len(containers)} source files"
-        if count[_PTX_TOO_NEW]:
-            message = f"it has only PTX{share}, too new for the driver (error 222)"
-            update = f", or update the driver to {driver_for(newest)}" if newest else ""
-            return finding(grade, _PTX_TOO_NEW, message, rebuild + update)
-        return finding(
-            grade, _NO_IMAGE, f"no kernel image is available{share} (error 209)", rebuild
-        )
-    if newest and not seat.driver.runs_programs_of(newest):
+    failing = outcomes.count(_NO_IMAGE) + outcomes.count(_PTX_TOO_NEW)
+    share = f" in {failing} of {len(outcomes)} source files" * (failing < len(outcomes))
+    grade = Grade.PROBABLY_FAILS if share else Grade.FAILS
+    if _PTX_TOO_NEW in outcomes:
+        message = f"it has only PTX{share}, too new for the driver (error 222)"
+        update = f", or update the driver to {driver_for(toolkit)}" if toolkit else ""
+        return grade, _PTX_TOO_NEW, message, rebuild + update
+    if failing and not excused:
+        return grade, _NO_IMAGE, f"no kernel image is available{share} (error 209)", rebuild
+    if toolkit and not seat.driver.runs_programs_of(toolkit):
         message = (
-            f"it was built with CUDA {newest}, and the driver runs CUDA up to {seat.driver.cuda}"
+            f"it was built with CUDA {toolkit}, and the driver runs {seat.driver.cuda} at most"
         )
         fix = f"update the driver, or rebuild with ARCHRESOLVE_NVCC naming CUDA {seat.driver.cuda}"
-        return finding(Grade.PROBABLY_FAILS, "driver-too-old", message, fix)
-    aside = f"; {len(failing)} source files are only for other chips" if failing else ""
-    if count[_JIT]:
-        driver = f", if it runs CUDA {newest}" if newest and not seat.driver.cuda else ""
-        return finding(Grade.NOTHING_FOUND, _JIT, f"JIT from PTX by the driver{driver}{aside}")
-    return finding(Grade.NOTHING_FOUND, _MACHINE_CODE, f"machine code{aside}")
+        return Grade.PROBABLY_FAILS, "driver-too-old", message, fix
+    aside = f"; the kernels{share} are only for other chips" if failing else ""
+    if _JIT in outcomes:
+        driver = f", if the driver runs CUDA {toolkit}" if toolkit and not seat.driver.cuda else ""
+        return Grade.NOTHING_FOUND, _JIT, f"JIT from PTX{driver}{aside}", ""
+    return Grade.NOTHING_FOUND, _MACHINE_CODE, f"machine code{aside}", ""
 
 
 def _outcome(container: Container, seat: Seat, *, ptx_only: bool = False) -> str:
@@ -88,11 +88,18 @@ def _outcome(container: Container, seat: Seat, *, ptx_only: bool = False) -> str
     return _JIT if readable else _PTX_TOO_NEW
 
 
-def _is_special(container: Container) -> bool:
-    return all(entry.target.suffix is not Suffix.PLAIN for entry in container.entries)
+def _chosen_at_run_time(
+    unserved: Sequence[Container], containers: Sequence[Container], code: DeviceCode
+) -> bool:
+    """Whether the kernels that cannot run were evidently meant for other chips."""
+    if len(set(map(_numbers, containers))) >= _MANY_LISTS:  # as in cuBLAS, cuDNN and cuSPARSE
+        return True
+    return all(
+        _numbers(container) in code.gated
+        or all(entry.target.suffix is not Suffix.PLAIN for entry in container.entries)
+        for container in unserved
+    )
 
 
-def _writer(entries: Sequence[Entry]) -> Release | None:
-    """The toolkit, as far as the PTX version tells."""
-    versions = [entry.ptx_version for entry in entries if entry.ptx_version]
-    return release_of_ptx(max(versions)) if versions else None
+def _numbers(container: Container) -> frozenset[int]:
+    return frozenset(entry.target.capability.number for entry in container.entries)

@@ -18,7 +18,8 @@ _needs: dict[int, Features] = {}
 
 def decode(elf: Elf, address: int, size: int) -> Iterator[Any]:
     """The instructions that start within ``size`` bytes."""
-    for instruction in iced.Decoder(64, elf.at(address, size + _LONGEST, code=True), ip=address):
+    code = elf.at(address, size + _LONGEST, code=True)
+    for instruction in iced.Decoder(64, code, ip=address % 2**64):
         if instruction.ip >= address + size:
             return
         yield instruction

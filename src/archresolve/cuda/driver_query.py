@@ -96,5 +96,7 @@ def ask_cuda() -> dict[str, object]:
 
 if __name__ == "__main__":
     answer = ask_nvml(sys.argv[2]) if sys.argv[1] == "nvml" else ask_cuda()
+    if not _WINDOWS:
+        ctypes.CDLL(None).fflush(None)  # a stub library is known by the banner that it prints
     os.write(1, f"\n{json.dumps(answer, default=_text)}\n".encode())
     os._exit(0)  # a driver's exit handlers are slow, and can hang too

@@ -85,7 +85,10 @@ class Toolkits:
                     note("toolkit-off-path", message, "for another, pass --nvcc PATH")
                 )
                 return first._replace(must_be_announced=True)
-            return first
+            is_behind_a_broken_one = not self.is_fixed and first.compiler != self._system.which(
+                "nvcc"
+            )
+            return first._replace(must_be_announced=True) if is_behind_a_broken_one else first
         gained = ", ".join(sorted(_served(better, seats, limits) - _served(first, seats, limits)))
         cause = f"{first} cannot fully serve {gained}, and {better} at {better.compiler} can"
         if self.is_fixed:

@@ -46,7 +46,7 @@ def note_values(notes: Iterable[Note], *, under_pip: bool) -> Values:
     for note in notes:
         respelled = note._replace(fix=_respell(note.fix, under_pip))
         texts[note.severity] += "".join(f"\n {line}" for line in str(respelled).split("\n"))
-    return {f"{severity}s": text for severity, text in texts.items()}
+    return {f"{severity}s": text.removeprefix("\n") for severity, text in texts.items()}
 
 
 def _respell(fix: str, under_pip: bool) -> str:

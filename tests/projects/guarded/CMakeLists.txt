@@ -1,7 +1,13 @@
 cmake_minimum_required(VERSION 3.18)
 project(guarded LANGUAGES C CXX)
 include(ArchResolve)
-add_compile_options(-O2 -Wall -Wextra -Wpedantic -Werror)
+add_compile_options(
+    -O2
+    -Wall
+    -Wextra
+    -Wpedantic
+    -Werror
+)
 
 add_executable(through_library answer.c)
 archresolve_cpu()
