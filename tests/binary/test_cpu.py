@@ -18,13 +18,13 @@ EXTENSION = 'extern "C" void *PyInit_{}() {{ return 0; }}\n'
 
 def library(name, text, *flags):
     Path(name).parent.mkdir(parents=True, exist_ok=True)
-    command = ["g++", "-O2", "-shared", "-fPIC", "-x", "c++", "-", "-x", "none", "-o", name]
+    command = ["c++", "-O2", "-shared", "-fPIC", "-x", "c++", "-", "-x", "none", "-o", name]
     tools.run(*command, *flags, input=text)
     return name
 
 
 def loads(model, name):
-    tools.run("g++", "-x", "c++", "-", "-o", "load", input="int main() {}")
+    tools.run("c++", "-x", "c++", "-", "-o", "load", input="int main() {}")
     return tools.emulated(model, "-E", f"LD_PRELOAD=./{name}", "./load").returncode == 0
 
 
@@ -74,7 +74,7 @@ def test_containing_avx512_is_not_needing_it(check, text, runs):
 
 @pytest.mark.parametrize("linking", ["-pie", "-no-pie", "-static"])
 def test_a_programs_main_is_followed(check, linking):
-    tools.run("g++", "-O3", "-march=x86-64-v3", linking, SOURCES / "sum.cpp", "-s")
+    tools.run("c++", "-O3", "-march=x86-64-v3", linking, SOURCES / "sum.cpp", "-s")
     assert tools.emulated("Nehalem", "./a.out").died_of_sigill
     assert finding(check("a.out", "--cpu", "x86-64-v2", status=1))["evidence"] == "load-path"
     assert check("a.out", "--cpu", "x86-64-v3")["verdict"] == "nothing-found"
@@ -132,6 +132,6 @@ def test_an_installed_distribution_by_name(check):
 
 def test_no_false_alarm_over_the_systems_libraries():
     names = ("libc.so.6", "libm.so.6", "libmvec.so.1", "libstdc++.so.6", "libgcc_s.so.1")
-    paths = [tools.run("g++", f"-print-file-name={name}").stdout.strip() for name in names]
+    paths = [tools.run("c++", f"-print-file-name={name}").stdout.strip() for name in names]
     said = tools.archresolve("check", *paths, "--cpu", "x86-64-v2").stdout
     assert said.count(": nothing found\n  on ") == len(names)

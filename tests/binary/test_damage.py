@@ -42,7 +42,7 @@ def mutations(data, count):
 @pytest.mark.parametrize("kind", ["library", "-fatbin", "-lib", "-c"])
 def test_no_mutation_escapes_the_readers(destination, kind):
     if kind == "library":
-        tools.run("g++", "-shared", "-fPIC", SOURCES / "initialiser.cpp", "-o", "built.a")
+        tools.run("c++", "-shared", "-fPIC", SOURCES / "initialiser.cpp", "-o", "built.a")
     else:
         nvcc = tools.nvcc("13.0" if kind == "-c" else "12.9")
         tools.run(nvcc, kind, "-Xfatbin=-compress-all", SOURCES / "kernel.cu", "-o", "built.a")

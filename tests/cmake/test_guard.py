@@ -2,8 +2,6 @@
 
 import sys
 
-import nanobind
-import pybind11
 import pytest
 from support import tools
 
@@ -60,8 +58,8 @@ def test_pybind11_and_nanobind_raise_import_error(project):
         "-DARCHRESOLVE_CPU=x86-64-v4",
         "-DBINDINGS=ON",
         f"-DPython_EXECUTABLE={sys.executable}",
-        f"-Dpybind11_DIR={pybind11.get_cmake_dir()}",
-        f"-Dnanobind_DIR={nanobind.cmake_dir()}",
+        f"-Dpybind11_DIR={pytest.importorskip('pybind11').get_cmake_dir()}",
+        f"-Dnanobind_DIR={pytest.importorskip('nanobind').cmake_dir()}",
     )
     assert tries_to_import("Haswell", built.built("bare"), "with_pybind11").died_of_sigill
     for folder, name in (("guarded", "with_pybind11"), (".", "with_nanobind"), (".", "c_api")):

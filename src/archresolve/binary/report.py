@@ -40,8 +40,10 @@ def _details(file: Judged, indent: str) -> Iterator[str]:
         yield f"{indent}device code: {' '.join(file.targets)}{version}"
     if file.relocatable_targets:
         yield f"{indent}relocatable device code: {' '.join(file.relocatable_targets)}"
-    if not file.findings:
-        yield indent + ("the target has no known GPU" if file.targets else "it has no device code")
+    if file.targets and not any(finding.part == "gpu" for finding in file.findings):
+        yield f"{indent}on a GPU: not judged: the target names none, or the file has no kernel"
+    elif not file.findings:
+        yield f"{indent}it has no device code, and no CPU was given"
     for finding in file.findings:
         grade = "" if finding.grade is Grade.NOTHING_FOUND else f"{_WORDS[finding.grade]}: "
         yield f"{indent}on {finding.target}: {grade}{finding.message}"

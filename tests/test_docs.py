@@ -1,0 +1,106 @@
+"""The docs' commands and snippets run, and their tables are complete."""
+
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from support import tools
+from support.cards import RTX4090
+
+import archresolve
+
+PAGES = [*tools.CHECKOUT.glob("README*.md"), *tools.CHECKOUT.glob("docs/*.md")]
+TEXT = {page.name: page.read_text(encoding="utf-8") for page in sorted(PAGES)}
+PROJECT = """project(demo CXX CUDA)
+set(CMAKE_CUDA_ARCHITECTURES native)
+add_library(ops STATIC ops.cpp ops.cu)"""
+SOURCES = {"ops.cpp": "int x;", "ops.cu": "__global__ void k() {}", "bf16.cu": ""}
+
+
+def blocks(language, text):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.M | re.S)
+
+
+def each(language):
+    found = [(name, block) for name, text in TEXT.items() for block in blocks(language, text)]
+    return pytest.mark.parametrize("block", [pytest.param(b, id=name) for name, b in found])
+
+
+@pytest.fixture
+def machine(gpus, monkeypatch):
+    gpus(RTX4090)
+    monkeypatch.setenv("PATH", f"{tools.nvcc('12.9').parent}:{os.environ['PATH']}")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", [name for name in TEXT if blocks("console", TEXT[name])])
+def test_commands_print_what_is_shown(machine, project, monkeypatch, page):
+    tools.program("aarch64-linux-gnu-g++")
+    folder = project(text=PROJECT).write(SOURCES).source
+    for toolchain in blocks("cmake", TEXT[page]):
+        if name := re.match(r"# (\w+\.cmake)", toolchain):
+            (folder / name[1]).write_text(toolchain)
+    srun = tools.script("bin/srun", 'shift; "$@"; "$@"')
+    monkeypatch.setenv("PATH", f"{srun.parent}:{os.environ['PATH']}")
+    for step in re.split(r"^\$ ", "".join(blocks("console", TEXT[page])), flags=re.M)[1:]:
+        command, *shown = step.splitlines()
+        # The stand-in driver cannot run doctor's kernel.
+        done = tools.run("bash", "-c", command, cwd=folder, check="doctor" not in command)
+        assert set(shown) - {"  ..."} <= set(done.stdout.splitlines()), done.said
+        assert "doctor" not in command or "compiles and links" in done.stdout
+
+
+@pytest.mark.slow
+@each("cmake")
+def test_cmake_snippets_configure(machine, project, block):
+    block = block.replace("/path/to/archresolve", str(tools.CHECKOUT))
+    if "project(" not in block:
+        languages = "CXX CUDA" if ".cu" in block else "CXX"
+        block = f"project(demo {languages})\nfind_package(ArchResolve REQUIRED)\n{block}"
+    assert "Generating done" in project(text=block).write(SOURCES).configure()
+
+
+@each("python")
+def test_python_snippets_run(machine, block):
+    assert "assert" in block
+    exec(block, {})
+
+
+@each("toml")
+def test_tables_resolve(machine, block):
+    Path("pyproject.toml").write_text(block)
+    assert archresolve.resolve(cpu="portable").cuda.sms == [89]
+
+
+@each("json")
+def test_snapshots_open(block):
+    Path("machine.json").write_text(block)
+    assert archresolve.resolve(machine="machine.json", nvcc="12.2").cuda.sms == [75]
+
+
+def test_the_settings_page_is_the_models():
+    shutil.copy(tools.CHECKOUT / "docs/settings.md", "page.md")
+    tools.run(sys.executable, tools.CHECKOUT / "scripts/update-settings-page", "page.md")
+    assert Path("page.md").read_text() == TEXT["settings.md"]
+
+
+def test_every_code_has_its_row_and_every_row_its_code():
+    python = "".join(p.read_text("utf-8") for p in tools.CHECKOUT.glob("src/**/*.py"))
+    cmake = "".join(p.read_text("utf-8") for p in tools.CHECKOUT.glob("cmake/**/*.cmake"))
+    codes = {"missing-cccl", "missing-cudart"}  # spelled from the component's name
+    codes.update(
+        re.findall(r'\b(?:note|warning|error|unmet|bad_input|report)\(\s*"([\w-]+)"', python)
+    )
+    codes.update(re.findall(r"^ +_archresolve_(?:fail|warn)\(\s*([\w-]+)", cmake, re.M))
+    rows = re.findall(r"^\| (`.*?) \|", TEXT["messages.md"].partition("## archresolve")[2], re.M)
+    assert set(re.findall(r"`([\w-]+)`", " ".join(rows))) == codes
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", TEXT[page.name]):
+            headings = re.findall(r"^#+ (.*)", (page.parent / path).read_text("utf-8"), re.M)
+            assert not anchor or anchor in [h.lower().replace(" ", "-") for h in headings]
