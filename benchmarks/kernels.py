@@ -1,5 +1,6 @@
 """The speed of code built with our flags against -march=native: kernels.py [COMPILER...]"""
 
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -17,9 +18,9 @@ for compiler in sys.argv[1:] or ["g++"]:
         for program, flags in programs.items():
             subprocess.run([compiler, "-O3", *flags, SOURCE, "-o", program], check=True)
         runs: dict[str, list[list[float]]] = {program: [] for program in programs}
-        for _ in range(7):
+        for _ in range(15):
             for program in programs:
                 runs[program].append(list(map(float, subprocess.check_output([program]).split())))
-    best = [list(map(min, *each)) for each in runs.values()]
+    best = [list(map(statistics.median, zip(*each, strict=True))) for each in runs.values()]
     for kernel, with_ours, with_native in zip(KERNELS, *best, strict=True):
         print(f"{compiler:14}{kernel:18}{with_native / with_ours:6.3f} of native speed (aim: 0.98)")

@@ -38,7 +38,9 @@ def machine(gpus, monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", [name for name in TEXT if blocks("console", TEXT[name])])
 def test_commands_print_what_is_shown(machine, project, monkeypatch, page):
-    tools.program("aarch64-linux-gnu-g++")
+    if "aarch64-linux-gnu-g++" in TEXT[page]:
+        tools.program("aarch64-linux-gnu-g++")
+        monkeypatch.setenv("CUDACXX", str(tools.nvcc("13.0")))
     folder = project(text=PROJECT).write(SOURCES).source
     for toolchain in blocks("cmake", TEXT[page]):
         if name := re.match(r"# (\w+\.cmake)", toolchain):

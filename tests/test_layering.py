@@ -12,7 +12,7 @@ LAYERS = """
 __init__ __main__ cli hook api
 | binary doctor
 output
-resolver hard_coded requirements
+resolver resolve_cpu resolve_cuda hard_coded requirements
 survey
 plan request machine machine_files snapshot sources pyproject settings handoff
 | cpu cuda mlu

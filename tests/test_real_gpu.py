@@ -32,7 +32,15 @@ def test_doctor_runs_its_kernel():
 @pytest.mark.parametrize("linking", [[], ["-rdc=true"]])
 @pytest.mark.parametrize(
     "code",
-    ["sm_80", "[sm_80,compute_80]", "compute_75", "sm_90", "sm_90a", "compute_100", "sm_120"],
+    [
+        "sm_80",
+        "[sm_80,compute_80]",
+        "compute_75",
+        "sm_90",
+        "sm_90a",
+        "[sm_100,compute_100]",
+        "sm_120",
+    ],
 )
 def test_check_foretells_what_the_card_does(tmp_path, code, linking):
     (tmp_path / "launch.cu").write_text(LAUNCH)

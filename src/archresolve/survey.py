@@ -6,13 +6,11 @@ from typing import TypeVar
 
 from .build import Build, Elsewhere
 from .cpu import compiler
-from .cpu import detect as cpu_detect
 from .cpu.machine import family_name
 from .cuda import detect as cuda_detect
 from .cuda.machine import Gpus
 from .cuda.toolkit_search import Toolkits
 from .machine import Fleet, Machine
-from .mlu import detect as mlu_detect
 from .mlu.machine import Mlus
 from .notes import Note
 from .request import Request
@@ -57,6 +55,20 @@ class Survey:
         own = family_name(self.system.processor)
         return "i686" if is_32_bit else self.compiler.family if self.compiler else own
 
+    @property
+    def target_family(self) -> str:
+        """The described machines', else the compiler's, else that of the level that was named."""
+        if self.described and self.described.cpus:
+            return next(iter(self.described.cpus)).family
+        request = self.request.cpu
+        if self.build.cxx or request.cxx or "-m32" in request.machine_flags:
+            return self.compiler_family
+        own = family_name(self.system.processor)
+        named = (
+            [family.name for family in request.choice] if isinstance(request.choice, dict) else []
+        )
+        return named[0] if named and own not in named else own
+
     @functools.cached_property
     def elsewhere(self) -> Elsewhere | None:
         """Why this machine is evidently not the target, where no file describes the one that is."""
@@ -100,14 +112,18 @@ class Survey:
     def cpus(self) -> Fleet:
         if not self.may_look_here:
             return self.described or Fleet()
-        cpu = self._search("CPU", cpu_detect.detect)
+        from .cpu.detect import detect
+
+        cpu = self._search("CPU", detect)
         return Fleet((Machine("this machine", cpu.found),), notes=tuple(cpu.notes))
 
     @functools.cached_property
     def mlus(self) -> list[Mlus]:
         if not self.may_look_here:
             return self.described.mlus if self.described else []
-        found = self._search("MLU", mlu_detect.detect).found
+        from .mlu.detect import detect
+
+        found = self._search("MLU", detect).found
         return [found] if found else []
 
     def fleet(self) -> Fleet:

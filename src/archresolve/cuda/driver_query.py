@@ -5,9 +5,9 @@ answer is the last line of output: JSON with "cards", "absent" or "error".
 """
 
 import ctypes
-import json
 import os
 import sys
+import threading
 
 _WINDOWS = sys.platform == "win32"
 
@@ -24,10 +24,17 @@ def _text(value: str | bytes) -> str:
 
 
 def ask_nvml(pynvml_folder: str) -> dict[str, object]:
-    if not _WINDOWS and _load("libnvidia-ml.so.1") is None:
-        return {"absent": "libnvidia-ml.so.1 is not installed"}
+    starting = threading.Thread()
+    if not _WINDOWS:  # where the library has one name, and starts while pynvml is being imported
+        library = _load("libnvidia-ml.so.1")
+        if library is None:
+            return {"absent": "libnvidia-ml.so.1 is not installed"}
+        starting = threading.Thread(target=getattr(library, "nvmlInit_v2", None))
+    starting.start()
     sys.path.append(pynvml_folder)
     import pynvml
+
+    starting.join()
 
     def optional(query: str, *arguments: object) -> object:
         try:
@@ -96,6 +103,8 @@ def ask_cuda() -> dict[str, object]:
 
 if __name__ == "__main__":
     answer = ask_nvml(sys.argv[2]) if sys.argv[1] == "nvml" else ask_cuda()
+    import json
+
     if not _WINDOWS:
         ctypes.CDLL(None).fflush(None)  # a stub library is known by the banner that it prints
     os.write(1, f"\n{json.dumps(answer, default=_text)}\n".encode())
