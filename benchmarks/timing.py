@@ -37,8 +37,9 @@ def in_turns(
         for name, command in commands.items():
             before()
             costs[name].append(once(command))
+    costs = {name: each[1:] for name, each in costs.items()}
     result = {
-        name: Cost(statistics.median(c.seconds for c in each[1:]), max(c.megabytes for c in each))
+        name: Cost(statistics.median(c.seconds for c in each), max(c.megabytes for c in each))
         for name, each in costs.items()
     }
     for name, cost in result.items():

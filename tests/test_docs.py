@@ -41,6 +41,7 @@ def test_commands_print_what_is_shown(machine, project, monkeypatch, page):
     if "aarch64-linux-gnu-g++" in TEXT[page]:
         tools.program("aarch64-linux-gnu-g++")
         monkeypatch.setenv("CUDACXX", str(tools.nvcc("13.0")))
+        monkeypatch.setenv("ARM_CUDA_LIBRARIES", str(tools.aarch64_cuda_libraries()))
     folder = project(text=PROJECT).write(SOURCES).source
     for toolchain in blocks("cmake", TEXT[page]):
         if name := re.match(r"# (\w+\.cmake)", toolchain):

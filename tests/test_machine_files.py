@@ -72,6 +72,7 @@ def test_however_it_was_saved_the_answer_is_the_same(change):
         TABLE.format("NVIDIA L4"),
         TABLE.format("NVIDIA GeForce ...") + LISTED,
         "name, compute_cap\nTesla P40, 6.1\nNVIDIA Graphics Device, 8.9\n",
+        'Name;Compute Cap\n"Tesla P40";6.1\nNVIDIA Graphics Device;8.9\n',
         "Tesla P40\nNVIDIA L40S\n",
         "01:00.0 3D controller: NVIDIA Corporation GP102GL [Tesla P40] (rev a1)\n"
         "01:00.1 Audio device: NVIDIA Corporation GA102 High Definition Audio Controller\n"

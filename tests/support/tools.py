@@ -38,6 +38,10 @@ def cmake(version=None):
     return _found(FOLDER / f"cmake-{version}/cmake/data/bin/cmake", f"CMake {version}")
 
 
+def aarch64_cuda_libraries():
+    return _found(FOLDER / "cuda-aarch64/nvidia/cu13/lib", "the aarch64 CUDA runtime")
+
+
 def stub_library(name):
     return _found(FOLDER / "stubs/targets/x86_64-linux/lib/stubs" / name, f"the stub {name}")
 

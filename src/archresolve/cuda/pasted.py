@@ -44,8 +44,9 @@ def read_csv(lines: Sequence[str]) -> Gpus:
     header: list[str] = []
     for line in lines:
         cells = [cell.strip(' "\t') for cell in re.split(r"[,;\t]", line.strip())]
-        if _COLUMNS.intersection(cell.lower() for cell in cells) and "--" not in line:
-            header = [cell.lower() for cell in cells]
+        titles = [cell.lower().replace(" ", "_") for cell in cells]
+        if _COLUMNS.intersection(titles) and "--" not in line:
+            header = titles
         elif header and len(cells) == len(header) and any(cells):
             row = dict(zip(header, cells, strict=True))
             if card := _csv_card(row):
