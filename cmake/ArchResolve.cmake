@@ -30,6 +30,9 @@ foreach(
         detail/architectures
         detail/enable_cuda
         detail/flags
+        detail/targets
+        detail/audit
+        detail/objects
         archresolve_cuda
         archresolve_cpu
         archresolve_cuda_sources

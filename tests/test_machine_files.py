@@ -74,6 +74,7 @@ def test_however_it_was_saved_the_answer_is_the_same(change):
         "name, compute_cap\nTesla P40, 6.1\nNVIDIA Graphics Device, 8.9\n",
         'Name;Compute Cap\n"Tesla P40";6.1\nNVIDIA Graphics Device;8.9\n',
         "Tesla P40\nNVIDIA L40S\n",
+        "TITAN Xp, 6.1\nNVIDIA GeForce RTX 3060, 8.9\n",
         "01:00.0 3D controller: NVIDIA Corporation GP102GL [Tesla P40] (rev a1)\n"
         "01:00.1 Audio device: NVIDIA Corporation GA102 High Definition Audio Controller\n"
         "02:00.0 VGA compatible controller: NVIDIA Corporation Device 2684 (rev a1)\n",
@@ -92,6 +93,15 @@ def test_what_is_missing_or_cut_short_is_said_and_never_filled_in(gpus):
     plan = resolve(LSCPU.partition("512f")[0] + "...")
     assert (plan.cpu.level, len(plan.cuda.sms) > 3) == ("x86-64-v3", True)
     assert {"machine-cut-short", "no-gpu"} <= set(codes(plan))
+
+
+def test_no_card_or_driver_of_several_is_lost():
+    assert "unidentified-gpu" in codes(resolve(LSCPU + "Tesla T4\nNVIDIA Graphics Device\n"))
+    assert codes(resolve(LSCPU + LISTED, LSCPU)) == ["machine-without-gpu"]
+    newer = TABLE.format("NVIDIA L4")
+    older = newer.replace("535.104.05", "470.57.02").replace("12.2", "11.4")
+    assert codes(resolve(LSCPU + newer + older)) == ["driver-too-old"]
+    assert codes(resolve(LSCPU + older, gpu="A100")) == ["driver-too-old"]
 
 
 def test_two_machines_get_what_they_share_and_the_report_says_why():

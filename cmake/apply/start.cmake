@@ -15,11 +15,7 @@ endif()
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.19...4.5)
-foreach(
-    _ArchResolve_file
-    IN
-    ITEMS early watch targets cpu_flags finish
-)
+foreach(_ArchResolve_file IN ITEMS early watch cpu_flags finish)
     include("${CMAKE_CURRENT_LIST_DIR}/${_ArchResolve_file}.cmake")
 endforeach()
 cmake_policy(POP)

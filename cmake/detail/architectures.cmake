@@ -1,25 +1,37 @@
-# Telling whose the value of CMAKE_CUDA_ARCHITECTURES is. By value alone, the default that CMake
-# seeds looks like a choice, but a -D replaces the cache entry's help string.
+# Telling whose the value of CMAKE_CUDA_ARCHITECTURES is. By value alone CMake's default, a
+# project's and a person's look alike, but each leaves its own help string on the cache entry.
 
-# Sets `out` to the cached value if a person gave it, and otherwise to nothing.
-function(_archresolve_cached_choice out)
-    _archresolve_settle_shown_list()
+# Sets `out` to NOBODY, PERSON or PROJECT.
+function(_archresolve_owner_of_cached_list out)
     set(value "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
     get_property(help CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
-    if(help STREQUAL "Chosen by archresolve")
+    get_property(type CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY TYPE)
+    set(owner PERSON)
+    if(value STREQUAL "")
+        set(owner NOBODY)
+    elseif(help STREQUAL "Chosen by archresolve")
         # ccmake and editors change a value and keep its help.
         if(value STREQUAL "${_ArchResolve_CACHED}")
-            set(value "")
+            set(owner NOBODY)
         endif()
-    elseif(help STREQUAL "CUDA architectures")
-        if(value MATCHES "^(20|30|52|75)$")
-            set(value "")
-        elseif(value STREQUAL "$ENV{CUDAARCHS}" OR value STREQUAL "${_ArchResolve_CUDAARCHS}")
-            _archresolve_cache_list("${value}") # a copy of CUDAARCHS, which speaks for itself
-            set(value "")
-        endif()
+    elseif(help STREQUAL "CUDA architectures" AND value MATCHES "^(20|30|52|75)$")
+        set(owner NOBODY)
+    elseif(help STREQUAL "CUDA architectures" AND "|$ENV{CUDAARCHS}|" STREQUAL "|${value}|")
+        _archresolve_cache_list("${value}") # a copy of CUDAARCHS, which speaks for itself
+        set(owner NOBODY)
+    elseif(
+        type STREQUAL "UNINITIALIZED"
+        OR help MATCHES "^(No help, |Default GPU architectures for)"
+    )
+        set(owner PERSON) # a -D or a preset; recent CMakes give those a help of their own
+    elseif(NOT value STREQUAL "${_ArchResolve_PERSONS}")
+        set(owner PROJECT)
     endif()
-    set(${out} "${value}" PARENT_SCOPE)
+    # A project's set(CACHE) takes over the help of a -D, so the value is remembered.
+    if(owner STREQUAL "PERSON")
+        set(_ArchResolve_PERSONS "${value}" CACHE INTERNAL "")
+    endif()
+    set(${out} ${owner} PARENT_SCOPE)
 endfunction()
 
 function(_archresolve_cache_list value)
@@ -27,28 +39,33 @@ function(_archresolve_cache_list value)
     set(_ArchResolve_CACHED "${value}" CACHE INTERNAL "")
 endfunction()
 
-# --cmake-args shows its list as a -D, which overwrites any that the person gave before it.
-function(_archresolve_settle_shown_list)
-    set(value "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
-    if(DEFINED _ArchResolve_SHOWN AND value STREQUAL "${_ArchResolve_SHOWN}")
-        if(NOT "${_ArchResolve_OVERWRITTEN}" STREQUAL "")
-            set(CMAKE_CUDA_ARCHITECTURES "${_ArchResolve_OVERWRITTEN}" CACHE STRING "" FORCE)
-        else()
-            _archresolve_cache_list("${value}")
-        endif()
-    endif()
-    unset(_ArchResolve_SHOWN CACHE)
-    unset(_ArchResolve_OVERWRITTEN CACHE)
+function(_archresolve_cache_persons_list value)
+    set(CMAKE_CUDA_ARCHITECTURES "${value}" CACHE STRING "CUDA architectures to build" FORCE)
+    set(_ArchResolve_PERSONS "${value}" CACHE INTERNAL "")
 endfunction()
 
-# Tells the person's own values. CUDAARCHS is remembered, as CMake would, and then taken out of the
-# environment, where CMake would prefer it to the answer.
-function(_archresolve_tell_architectures chosen)
-    if(NOT "$ENV{CUDAARCHS}" STREQUAL "$ENV{_ARCHRESOLVE_CUDAARCHS}" AND DEFINED ENV{CUDAARCHS})
+# Tells the person's own values, and `projects` as the project's.
+function(_archresolve_tell_architectures projects)
+    _archresolve_owner_of_cached_list(owner)
+    if(owner STREQUAL "PERSON")
+        set_property(GLOBAL PROPERTY _ArchResolve_PERSONS_LIST "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
+    elseif(owner STREQUAL "PROJECT" AND projects STREQUAL "")
+        set(projects "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
+    endif()
+    get_property(persons GLOBAL PROPERTY _ArchResolve_PERSONS_LIST)
+    if(NOT "${persons}" STREQUAL "" AND NOT owner STREQUAL "PERSON")
+        _archresolve_cache_persons_list("${persons}") # the project overwrote it with FORCE
+    endif()
+    _archresolve_tell(architectures "${persons}")
+    if(NOT projects STREQUAL "native") # which is only its way of saying `auto`
+        _archresolve_tell(project_architectures "${projects}")
+    endif()
+
+    # CUDAARCHS is remembered, as CMake would, and leaves the environment, where it would win.
+    if(DEFINED ENV{CUDAARCHS} AND NOT "$ENV{CUDAARCHS}" STREQUAL "$ENV{_ARCHRESOLVE_CUDAARCHS}")
         set(_ArchResolve_CUDAARCHS "$ENV{CUDAARCHS}" CACHE INTERNAL "")
     endif()
     unset(ENV{CUDAARCHS})
-    _archresolve_tell(architectures "${chosen}")
     _archresolve_tell(cudaarchs "${_ArchResolve_CUDAARCHS}")
     set(question "${question}" PARENT_SCOPE)
 endfunction()

@@ -49,6 +49,11 @@ def cmake_arguments(values: Iterable[Given]) -> list[str]:
     return [*arguments, f"-C{cmake_dir()}/apply/initial-cache.cmake"]
 
 
+def shown(targets: str) -> list[str]:
+    """For the reader. The file marks the list as ours, so that it is not taken for a choice."""
+    return [f"-DCMAKE_CUDA_ARCHITECTURES={targets}", f"-C{cmake_dir()}/apply/shown.cmake"]
+
+
 def refuse_unquotable(arguments: Iterable[str]) -> None:
     for argument in arguments:
         if re.search(r"[\s'\"*?\[]", argument):

@@ -3,42 +3,84 @@
 import re
 from collections.abc import Iterable
 
-from .cpu.select import strays
+from .cpu import select as cpu_select
+from .cpu.compiler import features_of
+from .cpu.request import nobodys_flags
 from .cuda import advice
+from .cuda.limits import Limits
 from .cuda.machine import seats_of
 from .cuda.select import coverage
 from .cuda.spellings import parse_targets, targets_in_flags
-from .notes import Note, ResolveError
+from .cuda.targets import Targets
+from .notes import Note, ResolveError, warning
 from .plan import Plan
+from .survey import Survey
 
 Found = Iterable[tuple[str, str]]  # where it stands, and its text
 
 
-def check_targets(found: Found, plan: Plan) -> list[Note]:
-    """Each text is a CMake list of architectures, or nvcc's flags."""
+def refuse_unbuildable(found: Found, plan: Plan) -> None:
     toolkit = plan.cuda.toolkit if plan.cuda else None
-    if toolkit is None:
-        return []
-    notes, seats = [], seats_of(plan.fleet.gpus)[0]
     for text, where in _distinct(found):
-        is_list = re.fullmatch(r"[0-9][\w;-]*", text)
-        targets = parse_targets(text) if is_list else targets_in_flags(text)
-        for target in targets:
-            if target.whole not in toolkit.targets:
+        for target in _targets(text):
+            if toolkit and target.whole not in toolkit.targets:
                 rejected = advice.rejected(target, where, toolkit)
-                fix = "pass --cuda native" if is_list else "remove that flag"
+                fix = "pass --cuda native" if _is_list(text) else "remove that flag"
                 raise ResolveError(rejected._replace(fix=f"{fix}, or {rejected.fix}"))
-        notes += coverage(targets, where, seats) if is_list else []
+
+
+def check_targets(found: Found, plan: Plan, limits: Limits) -> list[Note]:
+    """Each text is all that a target is built for: a CMake list, or nvcc's flags."""
+    refuse_unbuildable(found, plan)
+    notes, seats = [], seats_of(plan.fleet.gpus)[0]
+    for text, where in _distinct(found) if plan.cuda else ():
+        targets = _targets(text)
+        notes += coverage(targets, where, seats) if targets and "native" not in text else []
+        for target in targets:
+            if objection := limits.objection(target):
+                message = f"{target} (from {where}) {objection}"
+                notes.append(warning("list-breaks-limit", message, "pass --cuda native"))
+                break
     return notes
 
 
-def check_cpu_flags(found: Found, plan: Plan) -> list[Note]:
+def check_cpu_flags(found: Found, plan: Plan, survey: Survey, *, overridden: bool) -> list[Note]:
     """One note is enough: the same flags tend to be on every target."""
-    family, features = plan.cpu.family, plan.cpu.feature_set
-    for text, where in _distinct(found):
-        if family and (notes := strays(text.split(), where, family, features)):
+    family, exported = plan.cpu.family, survey.system.exported("CPU_FLAGS")
+    for text, where in _distinct(found) if family else ():
+        flags = tuple((text.replace(exported, "") if exported else text).split())
+        named = [flag for flag in flags if flag.startswith(("-march=", "-mcpu="))]
+        if named and not overridden and not named[-1].startswith(nobodys_flags(flags)):
+            notes = _check_march(named[-1], where, plan, survey)
+        else:
+            notes = cpu_select.strays(flags, where, family, plan.cpu.feature_set) if family else []
+        if notes:
             return notes
     return []
+
+
+def _check_march(flag: str, where: str, plan: Plan, survey: Survey) -> list[Note]:
+    family, compiler = plan.cpu.family, survey.compiler
+    if family is None or compiler is None:
+        return []
+    features, what = (
+        features_of(compiler, family, [flag], where, survey.system),
+        f"{flag} (from {where})",
+    )
+    try:  # a project may well keep one target below its own minimum
+        cpu_select.check_limits(features, what, family, survey.request.cpu._replace(minimums=()))
+    except ResolveError as error:
+        return [note._replace(severity="warning") for note in error.notes]
+    cpus = {} if survey.elsewhere else plan.fleet.cpus
+    return list(cpu_select.coverage(features, what, family, cpus, described=True))
+
+
+def _is_list(text: str) -> bool:
+    return bool(re.fullmatch(r"[0-9][\w;-]*", text))
+
+
+def _targets(text: str) -> Targets:
+    return parse_targets(text) if _is_list(text) else targets_in_flags(text)
 
 
 def _distinct(found: Found) -> Iterable[tuple[str, str]]:

@@ -27,10 +27,4 @@ class Plan(NamedTuple):
         arguments = handoff.cmake_arguments(self.given)
         if self.cuda is None:
             return arguments
-        # Shown for the reader, and marked as ours so that it is not taken for a person's choice.
-        targets = self.cuda.targets
-        return [
-            *arguments,
-            f"-D_ArchResolve_SHOWN={targets}",
-            f"-DCMAKE_CUDA_ARCHITECTURES={targets}",
-        ]
+        return [*arguments, *handoff.shown(str(self.cuda.targets))]

@@ -24,8 +24,6 @@ def parse_request(settings: Settings, build: Build, system: System) -> Request:
     origin = (
         "CXXFLAGS" if flags.strip() == system.env.get("CXXFLAGS", "").strip() else "CMAKE_CXX_FLAGS"
     )
-    if exported := system.exported("CPU_FLAGS"):
-        flags = flags.replace(exported, "")
 
     def switch(name: str) -> bool:
         given = settings.winner(name)
@@ -34,7 +32,7 @@ def parse_request(settings: Settings, build: Build, system: System) -> Request:
     return Request(
         settings,
         cuda.parse_request(settings),
-        cpu.parse_request(settings, flags, origin),
+        cpu.parse_request(settings, flags, origin, system.exported("CPU_FLAGS") or ""),
         tuple(settings.winners("machine")),
         switch("guard"),
         switch("strict"),

@@ -2,10 +2,11 @@
 
 from .cuda import decide as cuda_decide
 from .cuda.host import Host, choose_host
-from .cuda.machine import Gpus, seats_of
+from .cuda.machine import Driver, Gpus, seats_of
 from .cuda.plan import CudaPlan
 from .cuda.select import no_toolkit
-from .notes import Note, ResolveError
+from .machine import Fleet
+from .notes import Note, ResolveError, note, some
 from .survey import Survey
 
 
@@ -14,9 +15,23 @@ def first_host(survey: Survey) -> Host:
     return choose_host(first, survey.build, survey.system) if first else Host()
 
 
+def _named_cards(survey: Survey) -> list[Gpus]:
+    """Named cards replace those of the described machines, but not their drivers."""
+    drivers = [gpus.driver for gpus in survey.described.gpus] if survey.described else []
+    return [Gpus(survey.request.cuda.cards, driver) for driver in drivers or [Driver()]]
+
+
+def _undescribed(fleet: Fleet) -> list[Note]:
+    silent = [machine.name for machine in fleet.machines if machine.gpus is None]
+    if not silent:
+        return []
+    message = f"{some(silent)} does not say whether it has a GPU, so none is built for"
+    return [note("machine-without-gpu", message, "if it has one, add its `nvidia-smi -L` output")]
+
+
 def cuda_plan(survey: Survey, host: Host) -> tuple[CudaPlan | None, list[Note]]:
     request, elsewhere = survey.request.cuda, survey.elsewhere
-    machines, notes = ([Gpus(request.cards)], []) if request.cards else survey.gpus
+    machines, notes = (_named_cards(survey), []) if request.cards else survey.gpus
     if elsewhere and not request.cards and request.choice != "native":
         machines, notes = [], []
     seats, unidentified = seats_of(machines)
@@ -33,7 +48,12 @@ def cuda_plan(survey: Survey, host: Host) -> tuple[CudaPlan | None, list[Note]]:
         )
     except ResolveError as failure:
         explained = [survey.toolkits.with_local_fix(n, seats, request) for n in failure.notes]
+        if not (survey.build.needs_toolkit or request.implies_cuda):
+            otherwise = "; for a build without CUDA, pass --cuda off"
+            explained = [n._replace(fix=n.fix + otherwise) for n in explained]
         raise ResolveError(*explained) from None
+    if survey.described and seats and detects and not request.cards:
+        notes = [*notes, *_undescribed(survey.described)]
     first = survey.toolkits.first
     if toolkit and first and toolkit.compiler != first.compiler:
         host = choose_host(toolkit, survey.build, survey.system)

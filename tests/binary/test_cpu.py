@@ -106,6 +106,12 @@ def test_a_guard_states_the_requirement(check, project, arguments, level, lesser
     assert check(built.built("bare"), "--cpu", "armv8-a")["verdict"] == "not-judged"
 
 
+def test_a_guards_approval_does_not_hide_other_evidence(check):
+    record = 'const char r[] __attribute__((used, section(".archresolve"))) = "{}";\n'
+    name = library("lib.so", record.format("archresolve-guard:1:x86-64: sse2 ") + FAILS)
+    assert finding(check(name, "--cpu", "x86-64-v3", status=1))["evidence"] == "load-path"
+
+
 def test_a_wheel_is_condemned_only_by_what_it_loads(check):
     def status_of(expected, *names):
         return check(wheel(*names), "--cpu", "x86-64-v3", status=expected)
@@ -123,6 +129,7 @@ def test_a_wheel_is_condemned_only_by_what_it_loads(check):
     status_of(0, plain, wide)
     status_of(1, plain, user, wide)
     status_of(1, wide)
+    assert "p.whl: will fail" in tools.archresolve("check", ".", "--cpu", "avx2", status=1).stdout
     assert len(check("p", "--cpu", "x86-64-v3", status=1)["files"]) == 4
 
 

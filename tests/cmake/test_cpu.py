@@ -75,3 +75,13 @@ def test_a_changed_machine_file_configures_again(project, tmp_path):
     machine.write_text("flags : fpu sse2 lm pni\n")
     built.build()
     assert built.cpu_flags("plain.c") == ["-march=x86-64", "-msse3"]
+
+
+def test_the_persons_flags_beat_the_projects_in_each_language(project, monkeypatch):
+    monkeypatch.setenv("CXXFLAGS", "-march=nehalem")
+    monkeypatch.setenv("CFLAGS", "-march=core2")
+    text = 'string(APPEND CMAKE_CXX_FLAGS " -march=haswell")\narchresolve_cpu()\n'
+    built = project(text=HEAD + text + "add_library(ops sum.cpp plain.c)")
+    built.configure()
+    assert built.cpu_flags("sum.cpp")[-1] == "-march=nehalem"
+    assert built.cpu_flags("plain.c") == ["-march=core2"]

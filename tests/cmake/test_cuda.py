@@ -82,7 +82,9 @@ def test_precedence_in_one_build_folder(project, gpus, toolkit, monkeypatch, cma
     assert gives() == whole(80)
     monkeypatch.delenv("CUDAARCHS")
     assert gives() == whole(80), "as CMake does, it remembers CUDAARCHS"
-    assert gives("-DCMAKE_CUDA_ARCHITECTURES=75") == whole(75), "the default's value, but chosen"
+    assert gives("-DCMAKE_CUDA_ARCHITECTURES:STRING=75") == whole(75), (
+        "the default's value, but chosen"
+    )
     monkeypatch.setenv("ARCHRESOLVE_CUDA", "86")
     assert gives() == whole(86)
     assert gives("-DARCHRESOLVE_CUDA=native") == whole(90)
@@ -221,3 +223,25 @@ def test_a_cards_name_stays_text(project, gpus, toolkit):
         name
         in project(text="include(ArchResolve)\narchresolve_cuda()\nproject(p NONE)").configure()
     )
+
+
+def test_calls_inside_a_function_hold_and_an_earlier_target_is_named(project, gpus, toolkit):
+    gpus(RTX4090)
+    toolkit("13.0")
+    built = project(
+        text="""project(p CXX CUDA)
+        include(ArchResolve)
+        add_library(earlier earlier.cu)
+        function(set_up)
+            archresolve_cuda()
+            archresolve_cpu(MAXIMUM x86-64-v2)
+        endfunction()
+        set_up()
+        add_library(ops kernel.cu sum.cpp)
+        target_compile_options(ops PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-march=native>)"""
+    ).write({"earlier.cu": ""})
+    assert "earlier keeps CMake's default architecture, 75" in built.configure()
+    for _ in ("by the calls alone", "and under --cmake-args"):
+        assert built.cuda_targets() == whole(89)
+        assert [f for f in built.cpu_flags("sum.cpp") if "tune" not in f] == ["-march=x86-64-v2"]
+        built.apply()

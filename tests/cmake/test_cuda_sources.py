@@ -65,3 +65,25 @@ def test_cmakes_default_list_is_refused_since_it_would_drop_every_kernel(project
         archresolve_cuda_sources(ops SOURCES kernel.cu FEATURES bf16)"""
     )
     assert "call archresolve_cuda() before creating the target" in built.configure(fails=True)
+
+
+@pytest.mark.parametrize("cmake", ["3.18", "4.5"])
+def test_a_globbed_source_of_an_object_library_reaches_its_users_once(
+    project, gpus, toolkit, cmake
+):
+    gpus(V100, A100)
+    toolkit("12.9")
+    built = project(
+        cmake=cmake,
+        text="""project(p CXX CUDA)
+        include(ArchResolve)
+        archresolve_cuda()
+        file(GLOB sources *.cu)
+        add_library(objects OBJECT ${sources} initialiser.cpp)
+        archresolve_cuda_sources(objects SOURCES kernel.cu FEATURES bf16)
+        add_executable(listed sum.cpp $<TARGET_OBJECTS:objects>)
+        add_executable(linked sum.cpp)
+        target_link_libraries(linked objects)""",
+    )
+    built.configure()
+    assert embedded(built.built("listed")) == embedded(built.built("linked")) == whole(80)

@@ -12,10 +12,17 @@ NAMES = {
     "3.7": ["Tesla K80"],
     "5.0": ["GeForce MX130", "Quadro K620"],
     "5.3": ["NVIDIA Jetson Nano Developer Kit"],
-    "6.1": ["Tesla P40", "p40", "GTX1080Ti", "NVIDIA TITAN Xp", "GP104 [GeForce GTX 1080]"],
+    "6.1": [
+        "Tesla P40",
+        "p40",
+        "GTX1080Ti",
+        "NVIDIA TITAN Xp",
+        "NVIDIA TITAN X (Pascal)",
+        "GP104 [GeForce GTX 1080]",
+    ],
     "7.0": ["Tesla V100S-PCIE-32GB", "GRID V100DX-16Q", "Tesla PG503-216"],
     "7.2": ["Jetson AGX Xavier"],
-    "7.5": ["GRID T4-2B", "Quadro RTX 6000", "NVIDIA GeForce GTX 1660 SUPER", "2080ti"],
+    "7.5": ["GRID T4-2B", "Quadro RTX 6000", "NVIDIA GeForce GTX 1660 SUPER", "2080ti", "1660s"],
     "8.0": ["A800", "NVIDIA A100-PG509-200", "NVIDIA A100-SXM4-40GB MIG 1g.5gb", "NVIDIA A30"],
     "8.6": ["rtx 3060 laptop", "NVIDIA RTX A6000", "NVIDIA A10G", "RTX 2050", "NVIDIA A40-48Q"],
     "8.7": ["Orin (nvgpu)", "Jetson Orin Nano"],
@@ -32,13 +39,17 @@ def test_names_as_drivers_and_people_write_them(number, name):
     assert str(parse_card(name).capability) == number
 
 
-@pytest.mark.parametrize(("name", "numbers"), [("RTX 6000", "7.5 8.9"), ("GT 730", "2.1 3.5")])
+@pytest.mark.parametrize(
+    ("name", "numbers"), [("RTX 6000", "7.5 8.9"), ("GT 730", "2.1 3.5"), ("Titan X", "5.2 6.1")]
+)
 def test_a_name_that_spans_generations_is_refused_with_the_candidates(name, numbers):
     said = tools.archresolve("gpu", name, status=2).stderr
     assert all(f"({number})" in said for number in numbers.split())
 
 
-@pytest.mark.parametrize("name", ["RTX 4095", "NVIDIA Graphics Device", "NVIDIA GeForce ...", "Ti"])
+@pytest.mark.parametrize(
+    "name", ["RTX 4095", "NVIDIA Graphics Device", "NVIDIA GeForce ...", "Ti", "RX 580"]
+)
 def test_an_unknown_name_is_never_guessed(name):
     with pytest.raises(InputError, match="unknown-gpu"):
         parse_card(name)

@@ -174,6 +174,6 @@ def test_two_resolves_at_once_agree(gpus):
     command = [sys.executable, "-m", "archresolve", "--nvcc", "13.0", "--cmake-args"]
     env = {**os.environ, "HOME": "/proc/none", "TMPDIR": "/proc/none"}
     running = [subprocess.Popen(command, stdout=subprocess.PIPE, env=env) for _ in range(3)]
-    assert {process.communicate()[0].split()[-1] for process in running} == {
+    assert {process.communicate()[0].split()[-2] for process in running} == {
         b"-DCMAKE_CUDA_ARCHITECTURES=89"
     }

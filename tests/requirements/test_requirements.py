@@ -20,6 +20,8 @@ def test_what_is_there_passes(gpus, toolkit):
         "cudart",
         "cccl",
         "cuda==12.9",
+        "cuda>12",
+        "cuda>=12.9.0,<=12.9",
         "cuda>=11.8,<13",
         "nvidia-driver>=525",
         "header:map",

@@ -29,7 +29,8 @@ def mark_optional(files: Sequence[Judged]) -> list[Judged]:
         if any(_stands_in_for(other, file, parts) for other in files if other.name not in visiting):
             return True
         # Without an extension module, the package can only be loading its libraries by hand.
-        return file.role == "library" and has_extension
+        # A library of kernels is loaded by hand in any case, as by torch.ops.load_library.
+        return file.role == "library" and has_extension and "gpu" not in parts
 
     def marked(file: Judged) -> Judged:
         parts = {finding.part for finding in file.findings if finding.is_failure}

@@ -30,17 +30,21 @@ def judge(elf: Elf, processor: Processor) -> Finding:
         message = f"needs {some(names, 8)}: {how}"
         return Finding("cpu", processor.label, grade, evidence, message, fix, tuple(names))
 
-    if (stated := _guarded_features(elf)) is not None:
-        if missing := stated - features:
-            return failure(Grade.FAILS, "guard", missing, "its guard will refuse to load it")
-        return Finding(
-            "cpu", processor.label, Grade.NOTHING_FOUND, "guard", "its guard accepts this CPU"
-        )
+    # A guard knows only its target's own flags, so its approval is not the last word.
+    stated = _guarded_features(elf)
+    if stated and (missing := stated - features):
+        return failure(Grade.FAILS, "guard", missing, "its guard will refuse to load it")
+    accepted = Finding(
+        "cpu", processor.label, Grade.NOTHING_FOUND, "guard", "its guard accepts this CPU"
+    )
     if family is not X86_64:
-        return processor.not_judged(f"{family.name} code is judged only where it has the guard")
+        why = f"{family.name} code is judged only where it has the guard"
+        return accepted if stated else processor.not_judged(why)
     if missing := _noted_features(elf, family) - features:
         return failure(Grade.FAILS, "isa-note", missing, "the loader will refuse it")
     if not importlib.util.find_spec("iced_x86"):
+        if stated:
+            return accepted
         has_a_build = family_name(platform.machine()) == X86_64.name
         return processor.not_judged(
             "iced-x86 is not installed", NO_DECODER if has_a_build else "none"
@@ -55,7 +59,7 @@ def judge(elf: Elf, processor: Processor) -> Finding:
     if dense := probable_lack(elf, features):
         how = f"{dense.share:.0%} of {dense.functions} sampled functions with SIMD code use that"
         return failure(Grade.PROBABLY_FAILS, "density", dense.missing, how)
-    return Finding("cpu", processor.label, Grade.NOTHING_FOUND, "none", "nothing found")
+    return accepted if stated else accepted._replace(evidence="none", message="nothing found")
 
 
 def _guarded_features(elf: Elf) -> Features | None:

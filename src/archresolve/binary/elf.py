@@ -10,7 +10,7 @@ from typing import NamedTuple
 from .span import Damaged, Span
 
 MAGIC = b"\x7fELF"
-OBJECT, EXECUTABLE, SHARED = 1, 2, 3
+OBJECT, EXECUTABLE = 1, 2
 LOAD, DYNAMIC, INTERPRETER, EH_FRAME, PROPERTIES = 1, 2, 3, 0x6474E550, 0x6474E553
 
 _FAMILIES = {62: "x86-64", 183: "aarch64", 21: "ppc64le", 243: "riscv64", 258: "loongarch64"}

@@ -60,6 +60,12 @@ def binaries_in(name: str) -> Iterator[list[Item]]:
         ) from None
 
 
+def with_wheels(name: str) -> list[str]:
+    """A folder, then each wheel in it: a wheel is a package of its own."""
+    found = (os.path.join(folder, file) for folder, _, files in os.walk(name) for file in files)
+    return [name, *sorted(path for path in found if path.endswith(".whl"))]
+
+
 def damaged(name: str, reason: object) -> InputError:
     return bad_input("bad-binary", f"{name} is damaged: {reason}", "download or build it again")
 

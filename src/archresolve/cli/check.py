@@ -5,6 +5,7 @@ from argparse import Namespace
 from ..binary import report
 from ..binary.destination import destination_of
 from ..binary.examine import examine
+from ..binary.inputs import with_wheels
 from ..binary.verdict import Grade
 from ..given import Settings
 from . import common
@@ -12,7 +13,9 @@ from . import common
 
 def main(arguments: Namespace) -> int:
     destination, notes = destination_of(Settings(common.options(arguments)))
-    results = [examine(name, destination) for name in arguments.files]
+    results = [
+        examine(name, destination) for given in arguments.files for name in with_wheels(given)
+    ]
     errors = list(dict.fromkeys(error for result in results for error in result.errors))
     if arguments.json:
         from ..output.as_json import document

@@ -7,13 +7,14 @@ import os
 from collections.abc import Sequence
 
 from .. import resolver
+from ..cpu.request import OwnFlags
 from ..cuda import advice
 from ..cuda.plan import CudaPlan
 from ..cuda.request import parse_limits
 from ..cuda.spellings import parse_targets
 from ..cuda.toolkit_search import Toolkits
 from ..given import Given, Rank, Settings
-from ..notes import Note, ResolveError, warning
+from ..notes import Note, ResolveError, note, warning
 from ..output import cmake
 from ..pyproject import nearest_pyproject
 from ..request import Request, parse_request
@@ -23,6 +24,7 @@ from ..system import System
 from .question import Question
 
 _Result = tuple[cmake.Values, Sequence[Note]]
+_CMAKES_LIST = "CMAKE_CUDA_ARCHITECTURES"
 
 
 def main(question_file: str, answer_file: str) -> int:
@@ -46,26 +48,37 @@ def _plan(question: Question, system: System) -> _Result:
     request, parts = parse_request(settings, build, system), question.items("parts")
     # CMAKE_CUDA_ARCHITECTURES=OFF leaves the flags alone, and the project may still use CUDA.
     given = request.cuda.chosen_by
-    hands_off = request.cuda.choice == "off" and given and given.rank is Rank.BUILD_VARIABLE
-    toolkits = Toolkits(request.cuda.nvcc, build, system)
+    hands_off = request.cuda.choice == "off" and given and given.origin == _CMAKES_LIST
+    survey = Survey(request, build, system)
+    toolkits = survey.toolkits
     if question["optional"] and request.cuda.choice != "off" and toolkits.first is None:
         parts = tuple(part for part in parts if part != "cuda")
-    plan = resolver.resolve(settings, build, system, parts)
+    plan = resolver.plan_for(survey, parts)
 
     environment = sorted({g.origin for g in settings.values if g.rank is Rank.ENVIRONMENT})
     more = _vanished(question.items("earlier_environment"), settings)
+    cpu_insists = _insists(request, request.cpu.chosen_by, "machine")
+    if (
+        question["architectures"]
+        and not (given and given.origin == _CMAKES_LIST)
+        and "cuda" in parts
+    ):
+        more += _outranked(question["architectures"], request)
     if question.under("own_"):
         from .. import hard_coded
 
-        more += hard_coded.check_targets(question.under("own_targets:"), plan)
-        more += hard_coded.check_cpu_flags(question.under("own_cpu_flags:"), plan)
+        more += hard_coded.check_targets(question.under("own_targets:"), plan, request.cuda.limits)
+        hard_coded.refuse_unbuildable(question.under("own_extra_targets:"), plan)
+        own_flags = question.under("own_cpu_flags:")
+        more += hard_coded.check_cpu_flags(own_flags, plan, survey, overridden=cpu_insists)
     if request.strict:
         resolver.refuse_warnings(more)
     files = [given.text for given in request.machines if os.path.isfile(given.text)]
     values: cmake.Values = {
         "cuda_found": bool(plan.cuda or (hands_off and toolkits.first)),
         "cuda_insists": _insists(request, given, "gpu", "machine"),
-        "cpu_insists": _insists(request, request.cpu.chosen_by, "machine"),
+        "cpu_insists": cpu_insists,
+        "cpu_adopted": isinstance(request.cpu.choice, OwnFlags),
         "guard": request.guard,
         "environment": environment,
         "inputs": [*files, *filter(None, [nearest_pyproject(question["source_dir"])])],
@@ -78,6 +91,16 @@ def _insists(request: Request, given: Given | None, *hardware: str) -> bool:
     chose = given and given.rank.is_personal and given.text.lower() not in ("auto", "off")
     named = (g for name in hardware for g in request.settings.every(name))
     return bool(chose) or any(g.rank.is_personal for g in named)
+
+
+def _outranked(listed: str, request: Request) -> list[Note]:
+    """A setting from an earlier configure is easily forgotten."""
+    winners = (g for g in request.settings.values if g.setting in ("cuda", "gpu", "machine"))
+    winner = next(winners)
+    if winner.rank is Rank.PARENT_PROJECT:
+        return []
+    message = f"{_CMAKES_LIST}={listed} is not used, since {winner} outranks it"
+    return [note("outranked", message, "remove that setting; for a -D, pass -U and its name")]
 
 
 def _vanished(earlier: Sequence[str], settings: Settings) -> list[Note]:

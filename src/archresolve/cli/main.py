@@ -97,6 +97,8 @@ def _parse(words: list[str]) -> tuple[str, argparse.Namespace]:
         options = [option for action in parser._actions for option in action.option_strings]
         valid = options if word.startswith("-") or command else list(_COMMANDS)
         fix = suggest(word, valid, f"see `{parser.prog} --help`")
+        if getattr(arguments, "gpu", None) and not word.startswith("-"):
+            fix = f'put a name with spaces in quotes: --gpu "{arguments.gpu[-1]} {word}"'
         raise bad_input("bad-usage", f"unknown argument {word!r}", fix)
     return command, arguments
 

@@ -12,6 +12,7 @@ _VARIABLES = (
     ("parent_cuda", "cuda", Rank.PARENT_PROJECT, "the parent project"),
     ("parent_cpu", "cpu", Rank.PARENT_PROJECT, "the parent project"),
     ("architectures", "cuda", Rank.BUILD_VARIABLE, "CMAKE_CUDA_ARCHITECTURES"),
+    ("project_architectures", "cuda", Rank.CMAKE_ARGUMENT, "CMAKE_CUDA_ARCHITECTURES"),
     ("cudaarchs", "cuda", Rank.BUILD_ENVIRONMENT, "CUDAARCHS"),
     ("cuda_compiler", "nvcc", Rank.BUILD_VARIABLE, "CMAKE_CUDA_COMPILER"),
     ("toolkit_root", "nvcc", Rank.BUILD_VARIABLE, "CUDAToolkit_ROOT"),
@@ -67,4 +68,8 @@ class Question:
         own += sources.from_defines(defines, self["source_dir"])
         for key, name, rank, origin in _VARIABLES:
             own += [Given(name, self[key], rank, origin)] if self[key] else []
-        return sources.gather(own, system, self.build, self["source_dir"])
+        values = sources.gather(own, system, self.build, self["source_dir"]).values
+        too_early = "header:" if self["without_headers"] else ()
+        return Settings(
+            g for g in values if not (g.setting == "requires" and g.text.startswith(too_early))
+        )

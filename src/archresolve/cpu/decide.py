@@ -11,7 +11,7 @@ from .features import Family, Features
 from .flags import Flags, spell, spell_for_msvc
 from .machine import Cpu
 from .plan import CpuPlan
-from .request import CpuRequest, OwnFlags, nobodys_flags
+from .request import CpuRequest, OwnFlags
 
 
 def want(
@@ -63,7 +63,7 @@ def confirm(
             tuning = native_tuning(compilers[0], system) if tune else ()
             flags = Trial(compilers, family, system).confirm(wanted.features, tuning)
         notes = _dropped(wanted.features, flags, request, family, compilers[0])
-    replaces = (*nobodys_flags(request.machine_flags), "-mtune=native")
+    replaces = (*request.replaced, "-mtune=native")
     plan = CpuPlan(wanted.reason, family, flags.level, flags.features, flags.options, replaces)
     strays = select.strays(request.machine_flags, "CXXFLAGS", family, flags.features)
     return plan, [*wanted.notes, *notes, *strays]
@@ -81,7 +81,7 @@ def adopt(
     features = features_of(compiler, family, own.flags, _origin(request), system)
     what = str(request.chosen_by)
     select.check_limits(features, what, family, request)
-    level, replaces = family.level_of(features), nobodys_flags(request.machine_flags)
+    level, replaces = family.level_of(features), request.replaced
     plan = CpuPlan(f"from {_origin(request)}", family, level, features, own.flags, replaces)
     return plan, list(select.coverage(features, what, family, cpus, described=False))
 

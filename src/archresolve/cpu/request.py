@@ -29,9 +29,18 @@ class CpuRequest(NamedTuple):
     maximums: tuple[tuple[Spec, Given], ...]
     cxx: Given | None
     machine_flags: tuple[str, ...]  # every -m flag that the person's compiler flags hold
+    exported: str = ""  # flags that `--print env` put among them, which are nobody's choice
+
+    @property
+    def replaced(self) -> tuple[str, ...]:
+        """The flags that give way to ours wherever they stand."""
+        return (*filter(None, [self.exported]), *nobodys_flags(self.machine_flags))
 
 
-def parse_request(settings: Settings, cxx_flags: str, flags_origin: str) -> CpuRequest:
+def parse_request(
+    settings: Settings, cxx_flags: str, flags_origin: str, exported: str
+) -> CpuRequest:
+    cxx_flags = cxx_flags.replace(exported, "")
     flags = tuple(word for word in cxx_flags.split() if re.match(r"-m[a-z0-9]|[-/]arch:", word))
     from_flags = _choice_in(flags, flags_origin)
     given = Settings([*settings.values, *from_flags]).choice("cpu", hardware=["machine"])
@@ -49,6 +58,7 @@ def parse_request(settings: Settings, cxx_flags: str, flags_origin: str) -> CpuR
         tuple((g.parse(parse_spec), g) for g in settings.every("cpu-max")),
         settings.winner("cxx"),
         flags,
+        exported,
     )
 
 

@@ -148,7 +148,8 @@ MODELS = {
     """,
     52: """
         GTX 950, GTX 960, GTX 970, GTX 980, GTX 980 Ti, GTX 965M, GTX 970M, GTX 980M,
-        GTX TITAN X, Quadro M2000, Quadro M2200, Quadro M3000M, Quadro M4000, Quadro M4000M,
+        GTX TITAN X, TITAN X,
+        Quadro M2000, Quadro M2200, Quadro M3000M, Quadro M4000, Quadro M4000M,
         Quadro M5000, Quadro M5000M, Quadro M5500, Quadro M6000, Tesla M4, Tesla M6,
         Tesla M40, Tesla M60
     """,
@@ -156,7 +157,8 @@ MODELS = {
     60: "Tesla P100",
     61: """
         GT 1010, GT 1030, GTX 1050, GTX 1050 Ti, GTX 1060, GTX 1070, GTX 1070 Ti, GTX 1080,
-        GTX 1080 Ti, TITAN X Pascal, TITAN Xp, MX150, MX230, MX250, MX330, MX350, P102-100,
+        GTX 1080 Ti, TITAN X, TITAN X Pascal,
+        TITAN Xp, MX150, MX230, MX250, MX330, MX350, P102-100,
         P104-100, P104-101, P106-090, P106-100, Quadro P400, Quadro P500, Quadro P520,
         Quadro P600, Quadro P620, Quadro P1000, Quadro P2000, Quadro P2200, Quadro P3000,
         Quadro P3200, Quadro P4000, Quadro P4200, Quadro P5000, Quadro P5200, Quadro P6000,

@@ -62,8 +62,11 @@ def _refusal(name: str) -> InputError:
         return bad_input(
             "ambiguous-gpu",
             f"{name!r} names cards of several generations: {', '.join(candidates)}",
-            f"give the full name, or the number in brackets; {ask}",
+            f"give the number in brackets; {ask}",
         )
+    if re.search(r"\b(amd|radeon|rx ?\d+|mi\d+x?|arc|intel)\b", name, re.I):
+        message = f"{name[:80]!r} is not an NVIDIA card, so it cannot run CUDA code"
+        return bad_input("unknown-gpu", message, "pass --cuda off")
     close = nearest(name, (model for models in MODELS.values() for model in _split(models)), 0.7)
     return bad_input(
         "unknown-gpu",
@@ -98,7 +101,8 @@ def _without_vgpu_letters(model: str) -> str:
 
 
 def _parse(name: str) -> _Name | None:
-    text = name.lower().replace("_", " ")
+    text = re.sub(r"\((pascal|ada|blackwell)\)", r" \1", name.lower().replace("_", " "))
+    text = re.sub(r"\b(1660|20[678]0|40[78]0)s\b", r"\1 super", text)
     text = re.sub(r"\b(rtx|gtx|gts|gt|nvs|pro)(?=a?\d|pro)", r"\1 ", text)
     text = re.sub(r"(?<=\d)(ti|super|ada)\b", r" \1", text)
     text = re.sub(r"\b(mx|titan) (?=\d|[xvz]|black)", r"\1", text)

@@ -20,7 +20,7 @@ _LSPCI = re.compile(
     re.I,
 )
 _COLUMNS = {"name", "gpu_name", "compute_cap"}
-_HEADERLESS = re.compile(r"(?:[0-9]+, )?((?:NVIDIA|Tesla|Quadro|GeForce|GRID) [^,]+)(?:, (.*))?$")
+_HEADERLESS = re.compile(r"(?:NVIDIA|Tesla|Quadro|GeForce|GRID) (?!Corporation)")
 _DRIVER = re.compile(r"(?:Driver|KMD) Version\s*: *([0-9]{3}\.[0-9.]+)")
 _CUDA = re.compile(r"CUDA (?:UMD )?Version\s*: *([0-9]+\.[0-9]+)")
 
@@ -31,10 +31,12 @@ def read(lines: Sequence[str]) -> Gpus | None:
     text = "\n".join(lines)
     csv = read_csv(lines)
     views = [csv.cards, _listed(lines), _table(lines), _lspci(lines)]
-    version, cuda = _DRIVER.search(text), _CUDA.search(text)
-    driver = Driver.numbered(version[1]) if version else csv.driver
-    if version and cuda:
-        driver = driver._replace(cuda=Release.parse(cuda[1]))
+    # Of several machines in one file, the oldest driver is the one that matters.
+    versions, releases = _DRIVER.findall(text), map(Release.parse, _CUDA.findall(text))
+    version = min(versions, key=_numbers, default="")
+    driver = Driver.numbered(version) if version else csv.driver
+    if version and (release := min(filter(None, releases), default=None)):
+        driver = driver._replace(cuda=release)
     cards = _join(views) or _headerless(lines)
     return Gpus(cards, driver) if cards or version else None
 
@@ -52,7 +54,7 @@ def read_csv(lines: Sequence[str]) -> Gpus:
             if card := _csv_card(row):
                 cards.append(card)
                 if re.fullmatch(r"[0-9]+\.[0-9.]+", version := row.get("driver_version", "")):
-                    driver = Driver.numbered(version)
+                    driver = Driver.numbered(min(version, driver.version or version, key=_numbers))
         elif any(cells):
             header = []
     return Gpus(tuple(cards), driver)
@@ -72,6 +74,10 @@ def _csv_card(row: dict[str, str]) -> Card | None:
         uuid if uuid.startswith("GPU-") else "",
         row.get("pci.bus_id", ""),
     )
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in re.findall(r"[0-9]{1,9}", version)]
 
 
 def _capability(text: str) -> Capability | None:
@@ -98,13 +104,17 @@ def _lspci(lines: Sequence[str]) -> tuple[Card, ...]:
 
 
 def _headerless(lines: Sequence[str]) -> tuple[Card, ...]:
-    """--format=csv,noheader. With no header to vouch for a line, it has to name a known card."""
-    cards = []
-    for row in filter(None, (_HEADERLESS.match(line.strip()) for line in lines)):
-        numbers = [_capability(cell) for cell in (row[2] or "").split(", ")]
-        if capability := identify(row[1]) or next(filter(None, numbers), None):
-            cards.append(Card(row[1], capability))
-    return tuple(cards)
+    """--format=csv,noheader. With no header to vouch for the rows, one has to be beyond doubt."""
+    cards, is_certain = [], False
+    for line in lines:
+        name, *cells = re.sub(r"^[0-9]+, ", "", line.strip()).split(", ")
+        has_vendor = bool(_HEADERLESS.match(name))
+        stated = next(filter(None, map(_capability, cells)), None)
+        known = identify(name) if re.fullmatch(r"[A-Z][\w ()-]{1,60}", name) else None
+        if has_vendor or known:
+            cards.append(Card(name, stated or known))
+            is_certain |= has_vendor + bool(stated) + bool(known) > 1
+    return tuple(cards) if is_certain else ()
 
 
 def _join(views: Sequence[tuple[Card, ...]]) -> tuple[Card, ...]:

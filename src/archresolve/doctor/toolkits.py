@@ -1,10 +1,11 @@
 """Every toolkit, which one a build would use, and the variables that disagree about it."""
 
+import contextlib
 import os
 import re
 
 from ..cuda.toolkit import Toolkit, ask_nvcc
-from ..notes import Note, error, warning
+from ..notes import Note, ResolveError, error, warning
 from ..output.report import Row
 from ..plan import Plan
 from ..survey import Survey
@@ -13,6 +14,9 @@ from ..system import System
 
 def check(survey: Survey, plan: Plan | None) -> tuple[list[Row], list[Note]]:
     used = plan.cuda.toolkit if plan and plan.cuda else None
+    if plan is None:
+        with contextlib.suppress(ResolveError):  # already among the notes
+            used = survey.toolkits.first
     found = {os.path.realpath(t.compiler): t for t in survey.toolkits.installed()}
     if used and used.compiler:
         found[os.path.realpath(used.compiler)] = used

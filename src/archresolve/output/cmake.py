@@ -35,7 +35,7 @@ def plan_values(plan: Plan) -> Values:
         "cpu_spec": cpu.spec,
         "cpu_features": cpu.features,
         "cpu_flags": cpu.flags,
-        "cpu_replaces": cpu.replaces,
+        "cpu_replaces": [re.sub(r"[.+]", r"[\g<0>]", flag) for flag in cpu.replaces],
         "cpu_reason": cpu.reason,
     }
 

@@ -20,8 +20,11 @@ class Requirement(NamedTuple):
         from packaging.specifiers import SpecifierSet
 
         # People write cuda==12.9 and cuda<=12.9 of the release, whose nvcc calls itself 12.9.86.
-        depth = max(len(number.split(".")) for number in re.findall(r"[0-9][0-9.]*", self.detail))
-        return SpecifierSet(self.detail).contains(".".join(version.split(".")[:depth]))
+        def meets(operator: str, number: str) -> bool:
+            depth = max(number.count(".") + 1, 2 if operator == ">" else 1)
+            return SpecifierSet(operator + number).contains(".".join(version.split(".")[:depth]))
+
+        return all(meets(clause.operator, clause.version) for clause in SpecifierSet(self.detail))
 
 
 def parse_requirement(text: str) -> Requirement:
