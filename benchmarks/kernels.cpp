@@ -35,7 +35,7 @@ int main(int count, char **) {
     }
     for (auto kernel : {floats, int8_dot_product, bit_counting}) {
         std::chrono::duration<double> best{1e9};
-        for (int round = 0; round < 200; ++round) {
+        for (int round = 0; round < 20; ++round) {
             auto started = std::chrono::steady_clock::now();
             for (int call = 0; call < 1000; ++call) {
                 kernel();

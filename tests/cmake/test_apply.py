@@ -273,6 +273,7 @@ def test_the_projects_own_checks_see_the_chosen_cpu(project, variable, level, ha
     "lines",
     [
         "add_compile_options($<$<CXX_COMPILER_ID:GNU>:-march=native> $<$<BOOL:0>:/arch:AVX2>)",
+        "add_compile_options(-mcpu=native+crypto)",
         "add_compile_options(-march=native $<$<CONFIG:Debug>:-march=core2>)",
         "set(CMAKE_C_FLAGS -march=core2)\nset(CMAKE_CXX_FLAGS -march=native)",
         'set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -march=native" CACHE STRING "" FORCE)',

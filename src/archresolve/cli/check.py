@@ -13,9 +13,10 @@ from . import common
 
 def main(arguments: Namespace) -> int:
     destination, notes = destination_of(Settings(common.options(arguments)))
-    results = [
-        examine(name, destination) for given in arguments.files for name in with_wheels(given)
-    ]
+    results = []
+    for given in arguments.files:
+        itself, *wheels = (examine(name, destination) for name in with_wheels(given))
+        results += [itself, *wheels] if itself.files or itself.errors or not wheels else wheels
     errors = list(dict.fromkeys(error for result in results for error in result.errors))
     if arguments.json:
         from ..output.as_json import document

@@ -46,9 +46,7 @@ def parse_request(
     given = Settings([*settings.values, *from_flags]).choice("cpu", hardware=["machine"])
     choice: str | Spec | OwnFlags = "auto"
     if given in from_flags and given.text != "native":
-        choice = OwnFlags(
-            tuple(f for f in flags if not (is_conda_default(flags) and f in _CONDA_FLAGS))
-        )
+        choice = OwnFlags(tuple(flag for flag in flags if flag not in nobodys_flags(flags)))
     elif given:
         choice = given.parse(parse_choice)
     return CpuRequest(

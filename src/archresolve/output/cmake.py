@@ -35,7 +35,7 @@ def plan_values(plan: Plan) -> Values:
         "cpu_spec": cpu.spec,
         "cpu_features": cpu.features,
         "cpu_flags": cpu.flags,
-        "cpu_replaces": [re.sub(r"[.+]", r"[\g<0>]", flag) for flag in cpu.replaces],
+        "cpu_replaces": map(_pattern, cpu.replaces),
         "cpu_reason": cpu.reason,
     }
 
@@ -47,6 +47,11 @@ def note_values(notes: Iterable[Note], *, under_pip: bool) -> Values:
         respelled = note._replace(fix=_respell(note.fix, under_pip))
         texts[note.severity] += "".join(f"\n {line}" for line in str(respelled).split("\n"))
     return {f"{severity}s": text.removeprefix("\n") for severity, text in texts.items()}
+
+
+def _pattern(flag: str) -> str:
+    """A CMake regular expression. On Arm, `native` may have extras, as in -mcpu=native+crypto."""
+    return re.sub(r"[.+]", r"[\g<0>]", flag) + "[+a-z0-9]*" * flag.endswith("=native")
 
 
 def _respell(fix: str, under_pip: bool) -> str:
