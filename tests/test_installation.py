@@ -1,6 +1,7 @@
 """Every way of getting archresolve gives the command, the CMake module and the hook."""
 
 import os
+import re
 import shutil
 import sys
 import zipfile
@@ -130,3 +131,23 @@ def test_a_bad_key_stops_pip_with_the_nearest_one(project):
     done = tools.run(*command, check=False)
     assert (done.returncode, "Traceback" in done.said) == (1, False)
     assert "did you mean cuda-min?" in done.said
+
+
+def test_no_entry_point_group_would_break_pip_or_pkg_resources(distributions):
+    with zipfile.ZipFile(next(distributions.glob("*.whl"))) as wheel:
+        [text] = [
+            wheel.read(n).decode() for n in wheel.namelist() if n.endswith("entry_points.txt")
+        ]
+    assert sorted(re.findall(r"^\[(.*)\]", text, re.M)) == ["cmake.module", "console_scripts"]
+
+
+def test_an_outer_installation_leaves_an_isolated_build_alone(distributions, project, tmp_path):
+    outer = tmp_path / "outer"
+    tools.run(sys.executable, "-m", "venv", "--without-pip", outer)
+    pip = [sys.executable, "-m", "pip", "--python", outer / "bin/python"]
+    tools.run(*pip, "install", "--no-deps", next(distributions.glob("*.whl")))
+    built = project(text="project(p NONE)")
+    table = (tools.CHECKOUT / "tests/projects/both_natives/pyproject.toml").read_text()
+    built.write({"pyproject.toml": table.replace(', "archresolve"', "") + "no-such-key = 1"})
+    tools.run(*pip, "wheel", "--no-deps", built.source)
+    assert len(list(tmp_path.glob("both_natives-*.whl"))) == 1
