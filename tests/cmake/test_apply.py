@@ -176,7 +176,8 @@ def test_run_reaches_the_cmake_inside_a_script_in_a_path_with_spaces(project, tm
         text="project(p CXX)\nadd_executable(sum sum.cpp)\nadd_definitions(-march=native)"
     )
     built.build_dir = tmp_path / "构建 folder"
-    body = 'cmake -S "$1" -B "$2" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON && cmake --build "$2"; exit 7'
+    configure = 'cmake -S "$1" -B "$2" -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON'
+    body = f'{configure} && cmake --build "$2"; exit 7'
     install = tools.script("install.sh", body)
     command = ["run", "--cpu", "portable", "--", install, built.source, built.build_dir]
     tools.archresolve(*command, status=7)
