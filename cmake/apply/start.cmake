@@ -1,7 +1,7 @@
 # Applying the answer to a project that never mentions archresolve, in three steps:
 #
 #   early.cmake    gives the project a list before it can read one
-#   watch.cmake    replaces `native` as the project sets it
+#   watch.cmake    replaces `native` in variables, as they are set and as the generator reads them
 #   finish.cmake   resolves once more when every target exists, and corrects each of them
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/../ArchResolve.cmake")

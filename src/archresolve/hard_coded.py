@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from .cpu import select as cpu_select
 from .cpu.compiler import features_of
+from .cpu.features import Family
 from .cpu.request import nobodys_flags
 from .cuda import advice
 from .cuda.limits import Limits
@@ -47,26 +48,25 @@ def check_targets(found: Found, plan: Plan, limits: Limits) -> list[Note]:
 def check_cpu_flags(found: Found, plan: Plan, survey: Survey, *, overridden: bool) -> list[Note]:
     """One note is enough: the same flags tend to be on every target."""
     family, exported = plan.cpu.family, survey.system.exported("CPU_FLAGS")
-    for text, where in _distinct(found) if family else ():
+    if family is None:
+        return []
+    for text, where in _distinct(found):
         flags = tuple((text.replace(exported, "") if exported else text).split())
         named = [flag for flag in flags if flag.startswith(("-march=", "-mcpu="))]
         if named and not overridden and not named[-1].startswith(nobodys_flags(flags)):
-            notes = _check_march(named[-1], where, plan, survey)
+            notes = _check_march(named[-1], where, family, plan, survey)
         else:
-            notes = cpu_select.strays(flags, where, family, plan.cpu.feature_set) if family else []
+            notes = cpu_select.strays(flags, where, family, plan.cpu.feature_set)
         if notes:
             return notes
     return []
 
 
-def _check_march(flag: str, where: str, plan: Plan, survey: Survey) -> list[Note]:
-    family, compiler = plan.cpu.family, survey.compiler
-    if family is None or compiler is None:
+def _check_march(flag: str, where: str, family: Family, plan: Plan, survey: Survey) -> list[Note]:
+    if survey.compiler is None:
         return []
-    features, what = (
-        features_of(compiler, family, [flag], where, survey.system),
-        f"{flag} (from {where})",
-    )
+    features = features_of(survey.compiler, family, [flag], where, survey.system)
+    what = f"{flag} (from {where})"
     try:  # a project may well keep one target below its own minimum
         cpu_select.check_limits(features, what, family, survey.request.cpu._replace(minimums=()))
     except ResolveError as error:

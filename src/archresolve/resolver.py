@@ -8,7 +8,6 @@ from .given import Given, Settings
 from .mlu import toolkit as neuware
 from .notes import Note, ResolveError
 from .plan import Plan
-from .request import parse_request
 from .sources import strangers
 from .survey import Survey
 from .system import System, Task
@@ -20,7 +19,7 @@ def resolve(
     settings: Settings, build: Build, system: System, parts: Collection[str] = EVERYTHING
 ) -> Plan:
     """The plan for those parts. The others are neither looked at nor able to fail."""
-    return plan_for(Survey(parse_request(settings, build, system), build, system), parts)
+    return plan_for(Survey(settings, build, system), parts)
 
 
 def plan_for(survey: Survey, parts: Collection[str] = EVERYTHING) -> Plan:

@@ -10,10 +10,11 @@ from .cpu.machine import family_name
 from .cuda import detect as cuda_detect
 from .cuda.machine import Gpus
 from .cuda.toolkit_search import Toolkits
+from .given import Settings
 from .machine import Fleet, Machine
 from .mlu.machine import Mlus
 from .notes import Note
-from .request import Request
+from .request import parse_request
 from .routes import Search
 from .system import System, Task
 
@@ -30,9 +31,10 @@ _PACKAGERS = {
 
 
 class Survey:
-    def __init__(self, request: Request, build: Build, system: System) -> None:
-        self.request, self.build, self.system = request, build, system
-        self.toolkits = Toolkits(request.cuda.nvcc, build, system)
+    def __init__(self, settings: Settings, build: Build, system: System) -> None:
+        self.request = parse_request(settings, build, system)
+        self.build, self.system = build, system
+        self.toolkits = Toolkits(self.request.cuda.nvcc, build, system)
         self.trails: dict[str, list[str]] = {}
         self._gpu_task: Task[tuple[Gpus, list[Note]]] | None = None
         self._gpu_route = ""

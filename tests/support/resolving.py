@@ -4,7 +4,6 @@ import os
 
 from archresolve import resolver, sources
 from archresolve.build import Build
-from archresolve.request import parse_request
 from archresolve.survey import Survey
 from archresolve.system import System
 
@@ -13,7 +12,7 @@ def survey_of(keywords=None, build=None, platform="linux", processor=None, **env
     system = System({**os.environ, **env}, os.getcwd(), platform, processor)
     build = build or Build()
     settings = sources.gather(sources.from_keywords(keywords or {"cpu": "off"}), system, build)
-    return Survey(parse_request(settings, build, system), build, system)
+    return Survey(settings, build, system)
 
 
 def resolve_on(*arguments, **keywords):

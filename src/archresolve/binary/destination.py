@@ -16,12 +16,11 @@ def destination_of(options: Settings) -> tuple[Destination, list[Note]]:
     if cards and len(cards) == len(options.values):  # nothing to look at, so little to import
         return Destination(tuple(seats_of([Gpus(cards)])[0])), []
     from ..build import Build
-    from ..request import parse_request
     from ..survey import Survey
     from ..system import System
 
     system, build = System(), Build(cxx_flags="")  # a build's variables say nothing here
-    survey = Survey(parse_request(options, build, system), build, system)
+    survey = Survey(options, build, system)
     is_whole = bool(options.every("machine")) or not options.values
     with system.supervising():
         machines, notes = survey.gpus if is_whole and not cards else ([Gpus(cards)], [])

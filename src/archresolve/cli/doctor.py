@@ -9,7 +9,6 @@ from ..doctor.examine import Diagnosis, diagnose
 from ..output import as_json
 from ..output.privacy import anonymise
 from ..output.report import table
-from ..request import parse_request
 from ..survey import Survey
 from ..system import System
 from . import common
@@ -18,7 +17,7 @@ from . import common
 def main(arguments: Namespace) -> int:
     system, build = System(), Build()
     settings = sources.gather(common.options(arguments), system, build)
-    found = diagnose(Survey(parse_request(settings, build, system), build, system))
+    found = diagnose(Survey(settings, build, system))
 
     def private(text: str) -> str:
         return anonymise(text, system.env)

@@ -17,7 +17,7 @@ from ..given import Given, Rank, Settings
 from ..notes import Note, ResolveError, note, warning
 from ..output import cmake
 from ..pyproject import nearest_pyproject
-from ..request import Request, parse_request
+from ..request import Request
 from ..settings import SETTINGS
 from ..survey import Survey
 from ..system import System
@@ -44,13 +44,12 @@ def main(question_file: str, answer_file: str) -> int:
 
 
 def _plan(question: Question, system: System) -> _Result:
-    build, settings = question.build, question.settings(system)
-    request, parts = parse_request(settings, build, system), question.items("parts")
+    settings, parts = question.settings(system), question.items("parts")
+    survey = Survey(settings, question.build, system)
+    request, toolkits = survey.request, survey.toolkits
     # CMAKE_CUDA_ARCHITECTURES=OFF leaves the flags alone, and the project may still use CUDA.
     given = request.cuda.chosen_by
     hands_off = request.cuda.choice == "off" and given and given.origin == _CMAKES_LIST
-    survey = Survey(request, build, system)
-    toolkits = survey.toolkits
     if question["optional"] and request.cuda.choice != "off" and toolkits.first is None:
         parts = tuple(part for part in parts if part != "cuda")
     plan = resolver.plan_for(survey, parts)
@@ -137,7 +136,7 @@ def _guard(question: Question, system: System) -> _Result:
     from ..cpu.flags import GUARD_FLAGS
     from ..output import guard_table
 
-    survey = Survey(parse_request(Settings([]), question.build, system), question.build, system)
+    survey = Survey(Settings([]), question.build, system)
     suits = survey.compiler and not survey.compiler.is_msvc
     flags = GUARD_FLAGS.get(survey.compiler_family, ()) if suits else ()
     return {"table": guard_table.render(), "flags": flags}, ()

@@ -61,15 +61,14 @@ def _plan(survey: Survey) -> tuple[Plan | None, list[Note]]:
 
 
 def _graded(notes: Iterable[Note]) -> list[Note]:
-    """Errors first, and each cause once. Having no GPU is not a fault."""
+    """Errors first, and each cause once."""
     graded: dict[object, Note] = {}
     for note in notes:
-        severity = (
-            "error" if note.code in _FATAL else "note" if note.code == "no-gpu" else note.severity
-        )
-        graded.setdefault(
-            note.code if note.code in _FATAL else note, note._replace(severity=severity)
-        )
-    return sorted(
-        graded.values(), key=lambda note: ("error", "warning", "note").index(note.severity)
-    )
+        if note.code in _FATAL:
+            graded.setdefault(note.code, note._replace(severity="error"))
+        elif note.code == "no-gpu":  # which is not a fault
+            graded.setdefault(note, note._replace(severity="note"))
+        else:
+            graded.setdefault(note, note)
+    order = ("error", "warning", "note")
+    return sorted(graded.values(), key=lambda note: order.index(note.severity))

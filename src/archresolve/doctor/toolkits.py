@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 
-from ..cuda.toolkit import Toolkit, ask_nvcc
+from ..cuda.toolkit import Toolkit
 from ..notes import Note, ResolveError, error, warning
 from ..output.report import Row
 from ..plan import Plan
@@ -24,10 +24,9 @@ def check(survey: Survey, plan: Plan | None) -> tuple[list[Row], list[Note]]:
         ("toolkit", f"CUDA {t.version}, {t.compiler} (from {t.origin})" + ", used" * (t is used))
         for t in found.values()
     ]
-    notes = _disagreement(survey.system, list(found.values()))
-    return rows or [("toolkit", "none")], notes + (
-        mixed_wheels(used, survey.system) if used else []
-    )
+    notes = _disagreement(survey.system, found)
+    notes += mixed_wheels(used, survey.system) if used else []
+    return rows or [("toolkit", "none")], notes
 
 
 def mixed_wheels(toolkit: Toolkit, system: System) -> list[Note]:
@@ -46,18 +45,18 @@ def mixed_wheels(toolkit: Toolkit, system: System) -> list[Note]:
     return []
 
 
-def _disagreement(system: System, found: list[Toolkit]) -> list[Note]:
+def _disagreement(system: System, found: dict[str, Toolkit]) -> list[Note]:
+    """``found`` holds every working nvcc by its real path, those two among them."""
     home, on_path = system.env.get("CUDA_HOME"), system.which("nvcc")
     if not home:
         return []
     in_home = system.which(os.path.join(home, "bin", "nvcc"))
     if in_home is None:
-        fix = (
-            f"export CUDA_HOME={found[0].root}" if found else "unset it, or install a toolkit there"
-        )
+        first = next(iter(found.values()), None)
+        fix = f"export CUDA_HOME={first.root}" if first else "unset it, or install a toolkit there"
         return [warning("cuda-home-differs", f"CUDA_HOME is {home}, which has no bin/nvcc", fix)]
-    answers = [ask_nvcc(nvcc, "", system) for nvcc in (on_path, in_home) if nvcc]
-    releases = [answer.release for answer in answers if isinstance(answer, Toolkit)]
+    paths = (os.path.realpath(nvcc) for nvcc in (on_path, in_home) if nvcc)
+    releases = [found[path].release for path in paths if path in found]
     if len(set(releases)) < 2:
         return []
     message = (
