@@ -53,7 +53,10 @@ def test_the_kernels_build_for_an_old_and_a_new_card_together(project, gpus, too
     built.build()
     found = {path.name: embedded(path) for path in built.build_dir.rglob("*.cu.o")}
     assert found["plain.cu.o"] == whole(70, 90)
-    assert (found["bf16.cu.o"], found["wgmma.cu.o"]) == (whole(90), whole("90a"))
+    assert (found["bf16.cu.o"], found["wgmma.cu.o"]) == (
+        whole(90),
+        whole("90a"),
+    )
 
 
 @pytest.mark.gpu

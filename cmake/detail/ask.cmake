@@ -1,5 +1,5 @@
 # Asking the resolver. A caller clears `question`, adds to it with _archresolve_tell(), and calls
-# _archresolve_ask(), which sets the variables answer_*. The keys are read in cli/question.py.
+# _archresolve_ask(), which sets the variables answer_*. The keys are read in apply/cmake_query.py.
 
 function(_archresolve_tell key value)
     string(REGEX REPLACE "[\r\n]" " " line "${key}=${value}")

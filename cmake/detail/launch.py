@@ -9,7 +9,7 @@ if sys.version_info < (3, 10):  # noqa: UP036 - any python3 may be asked to run 
 
 above = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 for package in (above, os.path.join(above, "src", "archresolve")):  # installed, or a checkout
-    if os.path.isfile(os.path.join(package, "resolver.py")):
+    if os.path.isfile(os.path.join(package, "api.py")):
         path = os.path.join(package, "__init__.py")
         spec = importlib.util.spec_from_file_location("archresolve", path)
         sys.modules["archresolve"] = importlib.util.module_from_spec(spec)
@@ -17,4 +17,4 @@ for package in (above, os.path.join(above, "src", "archresolve")):  # installed,
         sys.path.append(os.path.dirname(package))  # its dependencies are beside it
         break
 
-sys.exit(importlib.import_module("archresolve.cli.from_cmake").main(*sys.argv[1:]))
+sys.exit(importlib.import_module("archresolve.apply.cmake_reply").main(*sys.argv[1:]))

@@ -9,13 +9,18 @@ The names in ``__all__`` are the public API. Every submodule is private.
 TYPE_CHECKING = False  # importing typing would cost more than the rest of this import
 if TYPE_CHECKING:
     from .api import resolve
-    from .notes import Note, ResolveError
-    from .plan import Plan
+    from .base.notes import Note, ResolveError
+    from .resolver.plan import Plan
 
 __version__ = "0.1.0"
 __all__ = ["Note", "Plan", "ResolveError", "__version__", "resolve"]
 
-_HOMES = {"Note": "notes", "Plan": "plan", "ResolveError": "notes", "resolve": "api"}
+_HOMES = {
+    "Note": "base.notes",
+    "Plan": "resolver.plan",
+    "ResolveError": "base.notes",
+    "resolve": "api",
+}
 
 if not TYPE_CHECKING:
     # scikit-build-core imports this package for every build in the environment, so load late.

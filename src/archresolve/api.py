@@ -3,10 +3,11 @@
 import os
 from collections.abc import Sequence
 
-from . import resolver, sources
-from .build import Build
-from .plan import Plan
-from .system import System
+from . import resolver
+from .base.build import Build
+from .base.system import System
+from .resolver.plan import Plan
+from .settings import sources
 
 _Path = str | os.PathLike[str]
 _Words = str | Sequence[str]

@@ -12,9 +12,9 @@ def config(*, state: str) -> dict[str, object]:
 
 
 def _for_project() -> dict[str, object]:
-    from .handoff import cmake_dir
-    from .notes import ResolveError
-    from .pyproject import read_table
+    from .apply.cmake_args import cmake_dir
+    from .base.notes import ResolveError
+    from .settings.pyproject import read_table
 
     try:
         if read_table("pyproject.toml") is None:

@@ -7,11 +7,11 @@ import sys
 import pytest
 from support import tools
 
+from archresolve.base.system import System
 from archresolve.cpu import pasted
-from archresolve.cpu.detect import ROUTES
-from archresolve.cpu.machine import FAMILIES
+from archresolve.cpu.detect import METHODS
+from archresolve.cpu.model import FAMILIES
 from archresolve.cpu.registers import decode_cpuid, decode_hwcap
-from archresolve.system import System
 
 MODELS = ["qemu64", "Nehalem", "SandyBridge", "Haswell", "Haswell,-xsave", "Haswell,-fma"]
 ARM_PROBE = """
@@ -101,18 +101,18 @@ def test_the_probes_machine_code_is_the_feature_tables(family):
 
 
 def test_the_routes_agree_on_this_machine():
-    levels = {ROUTES[name](System()).level for name in ("probe", "/proc/cpuinfo", "py-cpuinfo")}
+    levels = {METHODS[name](System()).level for name in ("probe", "/proc/cpuinfo", "py-cpuinfo")}
     assert len(levels) == 1
 
 
 def test_a_feature_that_the_kernel_hides_does_not_count(tmp_path):
     text = re.sub(r" (ssse3|asimddp)\b", "", System().read("/proc/cpuinfo"))
-    cpu = ROUTES["probe"](System(root=tools.tree(tmp_path, {"/proc/cpuinfo": text})))
+    cpu = METHODS["probe"](System(root=tools.tree(tmp_path, {"/proc/cpuinfo": text})))
     assert not cpu.features & {"ssse3", "sse4.2", "avx", "dotprod"}
 
 
 def test_an_unreadable_proc_leaves_the_probe(tmp_path):
-    assert ROUTES["probe"](System(root=str(tmp_path))).level == ROUTES["probe"](System()).level
+    assert METHODS["probe"](System(root=str(tmp_path))).level == METHODS["probe"](System()).level
 
 
 def leaves_of(text):

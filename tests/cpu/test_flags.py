@@ -7,8 +7,8 @@ from support import tools
 from support.resolving import resolve_on
 
 import archresolve
-from archresolve.build import Build
-from archresolve.cpu.machine import FAMILIES
+from archresolve.base.build import Build
+from archresolve.cpu.model import FAMILIES
 
 
 def cpu(**keywords):

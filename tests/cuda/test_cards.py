@@ -4,9 +4,9 @@ import re
 import pytest
 from support import tools
 
+from archresolve.base.notes import InputError
 from archresolve.cuda.card_table import CHIPS, MODELS
 from archresolve.cuda.cards import capability_of_pci, identify, parse_card
-from archresolve.notes import InputError
 
 NAMES = {
     "3.7": ["Tesla K80"],

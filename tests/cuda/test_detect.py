@@ -12,11 +12,11 @@ from support import tools
 from support.cards import A100, H100, P40, RTX4090
 
 import archresolve
+from archresolve.base.system import System
 from archresolve.cuda.detect import detect
-from archresolve.cuda.machine import Card
+from archresolve.cuda.model import Card
 from archresolve.cuda.targets import Capability
 from archresolve.cuda.visibility import visible
-from archresolve.system import System
 
 BOTH = ["nvml", "cuda"]
 PCI = "/sys/bus/pci/devices/0000:01:00"

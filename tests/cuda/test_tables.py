@@ -6,10 +6,10 @@ import re
 import pytest
 from support import tools
 
+from archresolve.base.system import System
 from archresolve.cuda.features import FEATURES
 from archresolve.cuda.releases import RELEASES, Release, targets_of
 from archresolve.cuda.toolkit import ask_nvcc
-from archresolve.system import System
 
 MMA = "mma.sync.aligned.{}.row.col.f32.{}.f32 {{f,f,f,f}}, {{{}}}, {{{}}}, {{f,f,f,f}};"
 INSTRUCTIONS = {

@@ -9,7 +9,7 @@ from support import tools
 from support.cards import A100
 from support.resolving import survey_of
 
-from archresolve.doctor.examine import diagnose
+from archresolve.doctor.diagnose import diagnose
 
 pytestmark = pytest.mark.slow
 

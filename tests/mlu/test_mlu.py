@@ -7,7 +7,7 @@ import pytest
 from support import tools
 from support.resolving import resolve_on
 
-from archresolve.mlu.machine import Mlus
+from archresolve.mlu.model import Mlus
 
 NEUWARE = {
     "version.txt": "Neuware Version 3.8.4\n",

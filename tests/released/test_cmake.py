@@ -78,8 +78,8 @@ def test_the_functions_their_results_and_their_records(project, toolkit):
 @pytest.mark.parametrize(
     ("call", "code"),
     [
-        ("archresolve_cuda(FEATURES bf16)", "gpu-lacks-feature"),
-        ("archresolve_cuda(MINIMUM 80)", "gpu-below-minimum"),
+        ("archresolve_cuda(FEATURES bf16 OPTIONAL)", "gpu-lacks-feature"),
+        ("archresolve_cuda(MINIMUM 80 OPTIONAL)", "gpu-below-minimum"),
         ("archresolve_cpu(MAXIMUM x86-64-v2 NO_APPLY)", "cpu-breaks-limit"),
         ("archresolve_require(header:absent.h)", "requirement-unmet"),
         ("set(ArchResolve_PYTHON /absent)\narchresolve_cuda()", "no-python"),
@@ -132,7 +132,10 @@ def test_a_saved_command_line(project, toolkit):
             f"-C{MODULES}/apply/shown.cmake",
         )
     )
-    assert (built.cuda_targets(), last_march(built)) == (tools.whole(86), "-march=x86-64-v3")
+    assert (built.cuda_targets(), last_march(built)) == (
+        tools.whole(86),
+        "-march=x86-64-v3",
+    )
     assert {str(cxx), "-DPRE", "-DPOST"} <= set(built.compile_line("sum.cpp").split())
     # The 86 was only shown, so it does not outrank a later choice from a lower source.
     built.write({"pyproject.toml": "[tool.archresolve]\ncuda = 80"})

@@ -98,9 +98,8 @@ def test_the_statuses_of_run_a_closed_pipe_and_an_interrupt():
 def test_the_plan_as_json(monkeypatch):
     neuware = {"version.txt": "Neuware Version 3.8.4\n", "lib64/libcnnl.so.1.23.2": ""}
     monkeypatch.setenv("NEUWARE_HOME", tools.tree(Path.cwd() / "neuware", neuware))
-    nvcc, host = str(tools.nvcc("12.9")), str(tools.program("g++"))
-    monkeypatch.setenv("CUDAHOSTCXX", host)
-    cuda = {"architectures": ["75"], "sms": [75], "reason": str, "host_compiler": host}
+    nvcc = str(tools.nvcc("12.9"))
+    cuda = {"architectures": ["75"], "sms": [75], "reason": str, "host_compiler": None}
     cuda["gencode_flags"] = [flag.replace("80", "75") for flag in GENCODE]
     cuda["toolkit"] = {"version": str, "compiler": nvcc}
     cpu = {"level": "x86-64", "features": ["sse2"], "flags": ["-march=x86-64"], "reason": str}
@@ -136,9 +135,7 @@ def test_doctor():
     report = document("doctor", "--cuda", "off", "--json")
     assert_has(report, {"format": 1, "notes": list, "ok": True})
     assert_has(report["checks"][0], {"name": str, "result": str})
-    assert (
-        document("doctor", "--cuda", "off", "--cxx", "absent++", "--json", status=1)["ok"] is False
-    )
+    assert document("doctor", "--cuda", "70", "--nvcc", "13.0", "--json", status=1)["ok"] is False
 
 
 def test_check_reads_the_record_of_a_released_guard():
@@ -252,7 +249,8 @@ def test_a_variable_is_a_choice_unless_it_is_marked(variable, mark, value, what,
 
 @pytest.mark.parametrize(
     "variable",
-    "CIBUILDWHEEL AUDITWHEEL_PLAT CONDA_BUILD RPM_BUILD_ROOT RPM_PACKAGE_NAME DEB_BUILD_ARCH".split(),
+    """CIBUILDWHEEL AUDITWHEEL_PLAT CONDA_BUILD
+    RPM_BUILD_ROOT RPM_PACKAGE_NAME DEB_BUILD_ARCH""".split(),
 )
 def test_packaging_does_not_build_for_this_gpu(gpus, variable):
     gpus("NVIDIA L4=8.9")

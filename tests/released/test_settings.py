@@ -31,7 +31,7 @@ EFFECTS = [
 ]
 ASKING = """project(demo NONE)
 include(ArchResolve)
-archresolve_cuda()
+archresolve_cuda(OPTIONAL)
 archresolve_cpu(NO_APPLY)
 message("cuda ${ArchResolve_CUDA_ARCHITECTURES}\\ncpu ${ArchResolve_CPU_LEVEL}")"""
 

@@ -2,10 +2,11 @@
 
 import os
 
-from archresolve import resolver, sources
-from archresolve.build import Build
-from archresolve.survey import Survey
-from archresolve.system import System
+from archresolve import resolver
+from archresolve.base.build import Build
+from archresolve.base.system import System
+from archresolve.resolver.survey import Survey
+from archresolve.settings import sources
 
 
 def survey_of(keywords=None, build=None, platform="linux", processor=None, **env):

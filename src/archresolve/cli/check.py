@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
-from ..binary import report
-from ..binary.destination import destination_of
-from ..binary.examine import examine
-from ..binary.inputs import with_wheels
-from ..binary.verdict import Grade
-from ..given import Settings
+from ..check import report
+from ..check.inputs import with_wheels
+from ..check.judge import examine
+from ..check.target import destination_of
+from ..check.verdict import Grade
+from ..settings.values import Settings
 from . import common
 
 

@@ -4,9 +4,9 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable
 
-from ..given import Given, Rank
-from ..notes import Note
-from ..settings import SETTINGS
+from ..base.notes import Note
+from ..settings.table import SETTINGS
+from ..settings.values import Rank, SettingValue
 
 PRINTABLE = (
     "cuda-architectures",
@@ -21,7 +21,7 @@ PRINTABLE = (
 )
 
 
-def options(arguments: Namespace) -> list[Given]:
+def options(arguments: Namespace) -> list[SettingValue]:
     values = ((s, getattr(arguments, s.keyword, None)) for s in SETTINGS.values())
     return [
         given for s, value in values if value is not None for given in s.given(value, Rank.OPTION)

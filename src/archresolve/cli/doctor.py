@@ -3,14 +3,15 @@
 import platform
 from argparse import Namespace
 
-from .. import __version__, sources
-from ..build import Build
-from ..doctor.examine import Diagnosis, diagnose
+from .. import __version__
+from ..base.build import Build
+from ..base.system import System
+from ..doctor.diagnose import Diagnosis, diagnose
 from ..output import as_json
 from ..output.privacy import anonymise
 from ..output.report import table
-from ..survey import Survey
-from ..system import System
+from ..resolver.survey import Survey
+from ..settings import sources
 from . import common
 
 

@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
+from ..base.notes import printable
 from ..cuda.cards import parse_card
 from ..cuda.features import FEATURES
 from ..cuda.releases import RELEASES, Lifetime, lifetime_of
-from ..notes import printable
 from ..output.as_json import document
 from ..output.report import table
 

@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from .. import __version__
-from ..notes import ResolveError, bad_input, suggest
-from ..settings import SETTINGS
+from ..base.notes import ResolveError, bad_input, suggest
+from ..settings.table import SETTINGS
 from .common import PRINTABLE
 
 _COMMANDS = {
@@ -55,7 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     _prepare_process()
     try:
         command, arguments = _parse(words)
-        module = importlib.import_module(f".{command or 'answer'}", __package__)
+        module = importlib.import_module(f".{command or 'show'}", __package__)
         status: int = module.main(arguments)
         sys.stdout.flush()
     except ResolveError as error:

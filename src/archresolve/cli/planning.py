@@ -2,18 +2,19 @@
 
 from collections.abc import Collection, Iterable
 
-from .. import resolver, sources
-from ..build import Build
+from .. import resolver
+from ..base.build import Build
+from ..base.notes import ResolveError
+from ..base.system import System
 from ..cuda.plan import CudaPlan
-from ..given import Given, Rank
-from ..notes import ResolveError
-from ..plan import Plan
-from ..system import System
+from ..resolver.plan import Plan
+from ..settings import sources
+from ..settings.values import Rank, SettingValue
 from .common import show
 
 
 def resolve(
-    own: Iterable[Given],
+    own: Iterable[SettingValue],
     system: System,
     parts: Collection[str] = resolver.EVERYTHING,
     *,

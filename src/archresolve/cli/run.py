@@ -7,10 +7,10 @@ import subprocess
 import sys
 from argparse import Namespace
 
-from .. import handoff
-from ..notes import bad_input, suggest
+from ..apply import cmake_args
+from ..base.notes import bad_input, suggest
+from ..base.system import EXPORT_MARK, System
 from ..output import env as env_output
-from ..system import EXPORT_MARK, System
 from . import common, planning
 
 # The ways to call cmake that do not configure. cmake/apply/bin/cmake knows the same ones.
@@ -43,7 +43,7 @@ def main(arguments: Namespace) -> int:
     plan = planning.resolve(common.options(arguments), system)
     common.show(plan.notes)
 
-    cmake_arguments = handoff.cmake_arguments(plan.given)
+    cmake_arguments = cmake_args.cmake_arguments(plan.given)
     quoted = shlex.join(cmake_arguments)
     variables = env_output.cuda_variables(plan.cuda, planning.plan_for_torch(plan, system))
     variables.pop("CUDACXX", None)  # CMake chooses again, once it knows the toolchain file
@@ -52,7 +52,9 @@ def main(arguments: Namespace) -> int:
     env["CMAKE_ARGS"] = f"{env.get('CMAKE_ARGS', '')} {quoted}".strip()
     env[EXPORT_MARK + "CMAKE_ARGUMENTS"] = quoted
     if system.platform != "win32" and system.which("cmake"):
-        env["PATH"] = os.pathsep.join([f"{handoff.cmake_dir()}/apply/bin", *system.paths("PATH")])
+        env["PATH"] = os.pathsep.join(
+            [f"{cmake_args.cmake_dir()}/apply/bin", *system.paths("PATH")]
+        )
     is_cmake = os.path.basename(program).lower() in ("cmake", "cmake3", "cmake.exe")
     if is_cmake and not any(word.startswith(_OTHER_MODES) for word in command[1:]):
         command = [*command, *cmake_arguments]

@@ -3,15 +3,15 @@
 import socket
 from argparse import Namespace
 
-from .. import snapshot
+from ..base.system import System
 from ..cpu import detect as cpu
 from ..cuda import detect as cuda
-from ..cuda.machine import Gpus
-from ..machine import Fleet, Machine
-from ..machine_files import read_fleet
+from ..cuda.model import Gpus
+from ..machines import snapshot
+from ..machines.files import read_fleet
+from ..machines.model import Fleet, Machine
 from ..mlu import detect as mlu
 from ..output.privacy import anonymise
-from ..system import System
 from . import common
 
 

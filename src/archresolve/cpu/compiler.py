@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ..given import Given
-from ..notes import bad_input, suggest, unmet
-from ..system import Output, System, Task
+from ..base.notes import bad_input, suggest, unmet
+from ..base.system import Output, System, Task
+from ..settings.values import SettingValue
 from .features import Family, Features
 from .flags import MSVC_STEPS, Flags, spell
-from .machine import family_name
+from .model import family_name
 from .x86 import X86_64
 
 _SOURCE = ("-x", "c++", "-")
@@ -27,7 +27,7 @@ class Compiler(NamedTuple):
         return " ".join(self.command)
 
 
-def find(command: tuple[str, ...], named: Given | None, system: System) -> Compiler | None:
+def find(command: tuple[str, ...], named: SettingValue | None, system: System) -> Compiler | None:
     """CMake's compiler, else the named one, else the one that CMake would find."""
     if not command and named:
         command = _command(named, system)
@@ -37,7 +37,7 @@ def find(command: tuple[str, ...], named: Given | None, system: System) -> Compi
     return identify(command, system) if command else None
 
 
-def _command(named: Given, system: System) -> tuple[str, ...]:
+def _command(named: SettingValue, system: System) -> tuple[str, ...]:
     first, *rest = named.text.split()  # CXX may be "ccache g++"
     for program, arguments in ((named.text, []), (first, rest)):
         if path := system.which(program):

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..build import Elsewhere
-from ..notes import Note, note, unmet, warning
-from ..system import System
+from ..base.build import Elsewhere
+from ..base.notes import Note, note, unmet, warning
+from ..base.system import System
 from . import select
 from .compiler import Compiler, Trial, features_of, native_tuning
 from .features import Family, Features
 from .flags import Flags, spell, spell_for_msvc
-from .machine import Cpu
+from .model import Cpu
 from .plan import CpuPlan
 from .request import CpuRequest, OwnFlags
 
@@ -65,8 +65,8 @@ def confirm(
         notes = _dropped(wanted.features, flags, request, family, compilers[0])
     replaces = (*request.replaced, "-mtune=native")
     plan = CpuPlan(wanted.reason, family, flags.level, flags.features, flags.options, replaces)
-    strays = select.strays(request.machine_flags, "CXXFLAGS", family, flags.features)
-    return plan, [*wanted.notes, *notes, *strays]
+    above = select.flags_above_level(request.machine_flags, "CXXFLAGS", family, flags.features)
+    return plan, [*wanted.notes, *notes, *above]
 
 
 def adopt(

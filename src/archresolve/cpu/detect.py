@@ -6,11 +6,11 @@ import os
 import sys
 from types import ModuleType
 
-from ..notes import note
-from ..routes import Missed, Search
-from ..system import System
+from ..base.notes import note
+from ..base.search import Missed, Search
+from ..base.system import System
 from . import pasted
-from .machine import FAMILIES, Cpu, family_name
+from .model import FAMILIES, Cpu, family_name
 from .registers import decode_cpuid, decode_hwcap
 from .x86 import X86_64
 
@@ -76,7 +76,7 @@ def from_py_cpuinfo(system: System) -> Cpu | Missed:
     return cpu
 
 
-ROUTES = {
+METHODS = {
     "probe": from_probe,
     "/proc/cpuinfo": from_kernel,
     "sysctl": from_sysctl,
@@ -88,7 +88,7 @@ def detect(system: System) -> Search[Cpu]:
     family = family_name(system.processor)
     if family not in FAMILIES:
         return Search({"uname": lambda _: Cpu(family)}, system)
-    search = Search(ROUTES, system)
+    search = Search(METHODS, system)
     if search.route == "py-cpuinfo":
         message = "the CPU was read with py-cpuinfo, which is slow and misses newer features"
         search.notes.append(note("cpu-route-slow", message, "install archresolve with pip"))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .arm import AARCH64
 from .features import Family
-from .machine import Cpu, family_name
+from .model import Cpu, family_name
 from .x86 import X86_64
 
 _ALWAYS_LISTED = {X86_64: {"fpu", "sse2"}, AARCH64: {"fp", "asimd"}}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from .arm import AARCH64
 from .features import Bit
-from .machine import Cpu
+from .model import Cpu
 from .x86 import EAX, EXTENDED, LONG_MODE, OSXSAVE, X86_64
 
 Cpuid = Callable[[int, int], Sequence[int]]

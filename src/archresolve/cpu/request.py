@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from ..given import Given, Rank, Settings
-from ..notes import bad_input, suggest
+from ..base.notes import bad_input, suggest
+from ..settings.values import Rank, Settings, SettingValue
 from .features import Family, Features
-from .machine import FAMILIES
+from .model import FAMILIES
 
 KEYWORDS = ("auto", "native", "portable", "off")
 NATIVE_FLAGS = ("-march=native", "-mcpu=native")
@@ -24,17 +24,17 @@ class OwnFlags(NamedTuple):
 
 class CpuRequest(NamedTuple):
     choice: str | Spec | OwnFlags
-    chosen_by: Given | None
-    minimums: tuple[tuple[Spec, Given], ...]
-    maximums: tuple[tuple[Spec, Given], ...]
-    cxx: Given | None
+    chosen_by: SettingValue | None
+    minimums: tuple[tuple[Spec, SettingValue], ...]
+    maximums: tuple[tuple[Spec, SettingValue], ...]
+    cxx: SettingValue | None
     machine_flags: tuple[str, ...]  # every -m flag that the person's compiler flags hold
     exported: str = ""  # flags that `--print env` put among them, which are nobody's choice
 
     @property
     def replaced(self) -> tuple[str, ...]:
         """The flags that give way to ours wherever they stand."""
-        return (*filter(None, [self.exported]), *nobodys_flags(self.machine_flags))
+        return (*filter(None, [self.exported]), *default_flags(self.machine_flags))
 
 
 def parse_request(
@@ -46,7 +46,7 @@ def parse_request(
     given = Settings([*settings.values, *from_flags]).choice("cpu", hardware=["machine"])
     choice: str | Spec | OwnFlags = "auto"
     if given in from_flags and given.text != "native":
-        choice = OwnFlags(tuple(flag for flag in flags if flag not in nobodys_flags(flags)))
+        choice = OwnFlags(tuple(flag for flag in flags if flag not in default_flags(flags)))
     elif given:
         choice = given.parse(parse_choice)
     return CpuRequest(
@@ -64,18 +64,18 @@ def is_conda_default(flags: tuple[str, ...]) -> bool:
     return set(_CONDA_FLAGS).issubset(flags)
 
 
-def nobodys_flags(flags: tuple[str, ...]) -> tuple[str, ...]:
+def default_flags(flags: tuple[str, ...]) -> tuple[str, ...]:
     """The flags that name a CPU without anyone having chosen one."""
     return NATIVE_FLAGS + (_CONDA_FLAGS if is_conda_default(flags) else ())
 
 
-def _choice_in(flags: tuple[str, ...], origin: str) -> list[Given]:
+def _choice_in(flags: tuple[str, ...], origin: str) -> list[SettingValue]:
     named = [flag for flag in flags if re.match(r"-march=|-mcpu=|[-/]arch:", flag)]
     named = [flag for flag in named if not (is_conda_default(flags) and flag in _CONDA_FLAGS)]
     if not named:
         return []
     text = "native" if named[-1] in NATIVE_FLAGS else named[-1]
-    return [Given("cpu", text, Rank.BUILD_ENVIRONMENT, origin)]
+    return [SettingValue("cpu", text, Rank.BUILD_ENVIRONMENT, origin)]
 
 
 def parse_choice(text: str) -> str | Spec:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ..build import Elsewhere
-from ..notes import Note, note, some, unmet, warning
+from ..base.build import Elsewhere
+from ..base.notes import Note, note, some, unmet, warning
 from .features import Family, Features
-from .machine import Cpu
+from .model import Cpu
 from .request import CpuRequest
 
 _NAME_IT = "pass --machine FILE for the machine that it will run on, or pass --cpu LEVEL"
@@ -99,7 +99,9 @@ def coverage(
     return (report("cpu-not-covered", message, "if it has to run there, pass --cpu native"),)
 
 
-def strays(flags: Iterable[str], origin: str, family: Family, features: Features) -> list[Note]:
+def flags_above_level(
+    flags: Iterable[str], origin: str, family: Family, features: Features
+) -> list[Note]:
     """A later -march does not undo a flag such as -mavx2."""
     beyond = [flag for flag in flags if flag[2:] in family.features and flag[2:] not in features]
     if not beyond:

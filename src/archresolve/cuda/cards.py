@@ -4,9 +4,9 @@ import functools
 import re
 from typing import NamedTuple
 
-from ..notes import InputError, bad_input, nearest
+from ..base.notes import InputError, bad_input, nearest
 from .card_table import CHIPS, MODELS, PCI_IDS
-from .machine import Card
+from .model import Card
 from .targets import Capability
 
 _SERIES = {"rtx", "gtx", "gts", "gt", "quadro", "nvs", "ada", "pro", "blackwell", "cmp", "jetson"}

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ..build import Elsewhere
-from ..notes import Note, ResolveError, note, some, unmet, warning
-from . import advice, select
-from .machine import Seat
+from ..base.build import Elsewhere
+from ..base.notes import Note, ResolveError, note, some, unmet, warning
+from . import messages, select
+from .model import TargetGpu
 from .plan import CudaPlan
 from .request import CudaRequest
 from .targets import Targets
@@ -16,7 +16,7 @@ _NAME_IT = "pass --gpu NAME for the card that it will run on, or pass --cuda por
 
 def decide(
     request: CudaRequest,
-    seats: Sequence[Seat],
+    seats: Sequence[TargetGpu],
     toolkit: Toolkit | None,
     elsewhere: Elsewhere | None,
     *,
@@ -32,7 +32,7 @@ def decide(
             "toolkit-lacks-feature",
             f"{feature.name} (from {given.origin}) needs CUDA {feature.first_release} or newer, "
             f"and the toolkit is {toolkit.release}",
-            advice.install(feature.first_release, or_newer=True),
+            messages.install(feature.first_release, or_newer=True),
         )
     detects = choice in ("auto", "native")
     if isinstance(choice, Targets):
@@ -53,7 +53,7 @@ def decide(
     else:
         targets = select.broad(choice, toolkit, limits, jetson=jetson)
         notes, reason = select.coverage(targets, origin, seats), f"{choice}, from {origin}"
-    notes += advice.against_drivers(targets, toolkit, seats) if toolkit else [select.no_toolkit()]
+    notes += messages.against_drivers(targets, toolkit, seats) if toolkit else [select.no_toolkit()]
     return CudaPlan(targets, reason, toolkit), notes
 
 

@@ -6,10 +6,10 @@ import re
 import sys
 from typing import Any
 
-from ..notes import Note, note, warning
-from ..routes import Missed, Search
-from ..system import System
-from .machine import Card, Driver, Gpus
+from ..base.notes import Note, note, warning
+from ..base.search import Missed, Search
+from ..base.system import System
+from .model import Card, Driver, Gpus
 from .releases import Release
 from .targets import Capability
 
@@ -81,7 +81,7 @@ def from_table(system: System) -> Gpus | Missed:
     return Gpus(tuple(cards), Driver.numbered(kernel_module_version(system)))
 
 
-ROUTES = {
+METHODS = {
     "NVML": from_nvml,
     "driver API": from_driver_api,
     "nvidia-smi": from_nvidia_smi,
@@ -90,7 +90,7 @@ ROUTES = {
 
 
 def detect(system: System) -> Search[Gpus]:
-    return Search(ROUTES, system)
+    return Search(METHODS, system)
 
 
 def kernel_module_version(system: System) -> str:

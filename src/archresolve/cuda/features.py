@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..notes import bad_input, suggest
+from ..base.notes import bad_input, suggest
 from .releases import Release
 from .targets import Capability, Suffix, Target
 

@@ -4,9 +4,9 @@ import os
 import re
 from typing import NamedTuple
 
-from ..build import Build
-from ..notes import Note, note, warning
-from ..system import System
+from ..base.build import Build
+from ..base.notes import Note, note, warning
+from ..base.system import System
 from .releases import RELEASES
 from .toolkit import Toolkit
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..given import Given
+from ..settings.values import SettingValue
 from .features import Feature
 from .targets import Capability, Suffix, Target, Targets
 from .toolkit import Toolkit
@@ -12,9 +12,9 @@ from .toolkit import Toolkit
 class Limits(NamedTuple):
     """Each limit keeps its source, for messages. All of them hold at once."""
 
-    minimums: tuple[tuple[Capability, Given], ...] = ()
-    supported: tuple[tuple[Targets, Given], ...] = ()
-    features: tuple[tuple[Feature, Given], ...] = ()
+    minimums: tuple[tuple[Capability, SettingValue], ...] = ()
+    supported: tuple[tuple[Targets, SettingValue], ...] = ()
+    features: tuple[tuple[Feature, SettingValue], ...] = ()
 
     @property
     def any(self) -> bool:
@@ -42,7 +42,7 @@ class Limits(NamedTuple):
             feature.is_in(gpu) for feature, _ in self.features
         )
 
-    def feature_beyond(self, toolkit: Toolkit) -> tuple[Feature, Given] | None:
+    def feature_beyond(self, toolkit: Toolkit) -> tuple[Feature, SettingValue] | None:
         return next((f for f in self.features if toolkit.release < f[0].first_release), None)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from .cards import identify
-from .machine import Card, Driver, Gpus
+from .model import Card, Driver, Gpus
 from .releases import Release
 from .targets import Capability
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..given import Given, Rank, Settings
+from ..settings.values import Rank, Settings, SettingValue
 from .limits import Limits, best_for
 from .releases import LIFETIMES
 from .request import parse_limits
@@ -36,7 +36,9 @@ class CudaPlan(NamedTuple):
     @property
     def buildable(self) -> Iterable[Target]:
         return (
-            self.toolkit.targets if self.toolkit else {*LIFETIMES, *(t.whole for t in self.targets)}
+            self.toolkit.targets
+            if self.toolkit
+            else {*LIFETIMES, *(t.real_and_virtual for t in self.targets)}
         )
 
     def select(self, features: Iterable[str] = (), supported: Iterable[str | int] = ()) -> Targets:
@@ -46,7 +48,9 @@ class CudaPlan(NamedTuple):
         """
         values = {"cuda-features": _joined(features), "cuda-supported": _joined(supported)}
         given = [
-            Given(name, text, Rank.OPTION, "select()") for name, text in values.items() if text
+            SettingValue(name, text, Rank.OPTION, "select()")
+            for name, text in values.items()
+            if text
         ]
         return self.within(parse_limits(Settings(given)))
 
@@ -66,7 +70,7 @@ def _joined(values: Iterable[str | int]) -> str:
 
 
 def _fit(target: Target, allowed: list[Target]) -> Target | None:
-    if target.whole in allowed:
+    if target.real_and_virtual in allowed:
         return target
     best = best_for(target.capability, allowed)
     # PTX alone is there for newer GPUs, and code with a suffix does not run on those.

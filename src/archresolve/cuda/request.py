@@ -2,20 +2,20 @@
 
 from typing import NamedTuple
 
-from ..given import Given, Settings
+from ..settings.values import Settings, SettingValue
 from .features import parse_features
 from .limits import Limits
-from .machine import Card
-from .spellings import parse_capability, parse_choice, parse_targets
+from .model import Card
+from .parse import parse_capability, parse_choice, parse_targets
 from .targets import Targets
 
 
 class CudaRequest(NamedTuple):
     choice: str | Targets = "auto"  # a keyword, or someone's own list
-    chosen_by: Given | None = None
+    chosen_by: SettingValue | None = None
     cards: tuple[Card, ...] = ()
     limits: Limits = Limits()
-    nvcc: Given | None = None
+    nvcc: SettingValue | None = None
 
     @property
     def implies_cuda(self) -> bool:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ..notes import Note, ResolveError, note, unmet, warning
-from . import advice
+from ..base.notes import Note, ResolveError, note, unmet, warning
+from . import messages
 from .limits import Limits, best_for
-from .machine import Seat
+from .model import TargetGpu
 from .releases import LIFETIMES
 from .targets import Capability, Suffix, Target, Targets
 from .toolkit import Toolkit
@@ -15,7 +15,7 @@ _FIRST_WITH_FAMILIES = 10
 
 
 def for_cards(
-    seats: Sequence[Seat], toolkit: Toolkit | None, limits: Limits
+    seats: Sequence[TargetGpu], toolkit: Toolkit | None, limits: Limits
 ) -> tuple[Targets, list[Note]]:
     """Every card is served or named in a note. Serving none is an error."""
     targets: list[Target] = []
@@ -23,11 +23,11 @@ def for_cards(
     for seat in seats:
         best = best_for(seat.capability, limits.allowed(_buildable(seat.capability, toolkit)))
         if best is None:
-            notes.append(advice.unserved(seat, toolkit, limits))
+            notes.append(messages.unserved(seat, toolkit, limits))
         else:
             targets.append(best)
             if not best.capability.is_same_chip(seat.capability):
-                notes.append(advice.inexact(seat, best, toolkit))
+                notes.append(messages.inexact(seat, best, toolkit))
     if not targets:
         raise ResolveError(*notes)
     left_out = "\nIt is left out: the build will not run on it."
@@ -83,11 +83,13 @@ def _portable(targets: list[Target], limits: Limits, jetson: bool) -> list[Targe
 def check_list(targets: Targets, origin: str, toolkit: Toolkit | None, limits: Limits) -> None:
     """Someone's own list is never changed, so whatever is wrong with it is an error."""
     for target in targets:
-        if toolkit and target.whole not in toolkit.targets:
-            raise ResolveError(advice.rejected(target, origin, toolkit))
+        if toolkit and target.real_and_virtual not in toolkit.targets:
+            raise ResolveError(messages.rejected(target, origin, toolkit))
         if objection := limits.objection(target):
             suffixed = (target._replace(suffix=suffix) for suffix in Suffix)
-            better = next((t for t in limits.allowed(suffixed) if t.whole in LIFETIMES), None)
+            better = next(
+                (t for t in limits.allowed(suffixed) if t.real_and_virtual in LIFETIMES), None
+            )
             fix = f"write {better} for {target}" if better else f"take {target} out of {origin}"
             raise unmet("list-breaks-limit", f"{target} (from {origin}) {objection}", fix)
     if clash := targets.clash():
@@ -99,7 +101,7 @@ def check_list(targets: Targets, origin: str, toolkit: Toolkit | None, limits: L
         )
 
 
-def coverage(targets: Targets, origin: str, seats: Sequence[Seat]) -> list[Note]:
+def coverage(targets: Targets, origin: str, seats: Sequence[TargetGpu]) -> list[Note]:
     """How a list that was not made for these cards serves them."""
     notes = []
     for seat in seats:

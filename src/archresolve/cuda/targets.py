@@ -74,7 +74,7 @@ class Target(NamedTuple):
         return f"{self.capability.number}{self.suffix.letter}"
 
     @property
-    def whole(self) -> "Target":
+    def real_and_virtual(self) -> "Target":
         return Target(self.capability, self.suffix)
 
     def machine_code_runs_on(self, gpu: Capability) -> bool:
@@ -137,7 +137,7 @@ class Targets(tuple[Target, ...]):
 
     def clash(self) -> tuple[Target, Target] | None:
         """Machine code for both N and Nf, which nvcc refuses."""
-        real = {target.whole: target for target in self if target.machine_code}
+        real = {target.real_and_virtual: target for target in self if target.machine_code}
         for target in real.values():
             if target.suffix is Suffix.FAMILY and (plain := real.get(Target(target.capability))):
                 return plain, target

@@ -5,8 +5,8 @@ import re
 import shlex
 from typing import NamedTuple
 
-from ..routes import Missed
-from ..system import System
+from ..base.search import Missed
+from ..base.system import System
 from .releases import Release, targets_of
 from .targets import Capability, Target
 

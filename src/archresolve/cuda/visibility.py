@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from ..notes import Note, note
-from ..system import System
+from ..base.notes import Note, note
+from ..base.system import System
 from .detect import from_driver_api
-from .machine import Card, Gpus
+from .model import Card, Gpus
 
 
 def narrow(gpus: Gpus, route: str, system: System) -> tuple[Gpus, list[Note]]:

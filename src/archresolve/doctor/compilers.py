@@ -2,10 +2,10 @@
 
 import re
 
-from ..notes import Note, ResolveError, error, note, warning
+from ..base.notes import Note, ResolveError, error, note, warning
+from ..base.system import System
 from ..output.report import Row
-from ..survey import Survey
-from ..system import System
+from ..resolver.survey import Survey
 
 _UPGRADE = "python3 -m pip install cmake"
 

@@ -2,12 +2,12 @@
 
 import sys
 
+from ..base.notes import Note, error, note
 from ..cpu import detect
-from ..cpu.machine import Cpu
-from ..notes import Note, error, note
+from ..cpu.model import Cpu
 from ..output.report import Row
-from ..plan import Plan
-from ..survey import Survey
+from ..resolver.plan import Plan
+from ..resolver.survey import Survey
 
 # A process of its own, since the answer may be SIGILL. The last name printed is the one at fault.
 _EXECUTE = """

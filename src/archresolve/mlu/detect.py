@@ -3,10 +3,10 @@
 import os
 import re
 
-from ..routes import Missed, Search
-from ..system import System
+from ..base.search import Missed, Search
+from ..base.system import System
 from . import pasted
-from .machine import Mlus, card_of_pci
+from .model import Mlus, card_of_pci
 
 
 def from_proc(system: System) -> Mlus | Missed:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from .machine import Mlus
+from .model import Mlus
 
 # cnmon's banner also holds its own version, which may differ from the driver's.
 _DRIVER = r"\bDriver(?: Version)?\s*:?\s*v([0-9]+(?:\.[0-9]+)+)"

@@ -4,8 +4,8 @@ import os
 import re
 from typing import NamedTuple
 
-from ..headers import version_in
-from ..system import System
+from ..base.headers import version_in
+from ..base.system import System
 
 # A library's header, and its version macros.
 LIBRARIES = {

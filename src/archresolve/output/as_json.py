@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterable
 
-from .. import snapshot
+from ..base.notes import Note
 from ..cuda.toolkit import Toolkit
-from ..mlu.machine import architecture
-from ..notes import Note
-from ..plan import Plan
+from ..machines import snapshot
+from ..mlu.model import architecture
+from ..resolver.plan import Plan
 
 
 def document(notes: Iterable[Note], **parts: object) -> str:

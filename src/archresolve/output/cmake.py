@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from ..notes import Note
-from ..plan import Plan
-from ..settings import SETTINGS
+from ..base.notes import Note
+from ..resolver.plan import Plan
+from ..settings.table import SETTINGS
 
 # As CMake regular expressions. The dot is an equals sign, a space or a list's separator.
 _NATIVE_NVCC_FLAGS = ("--?arch.native", "--gpu-architecture.native")

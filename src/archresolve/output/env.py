@@ -3,10 +3,10 @@
 import shlex
 from collections.abc import Mapping
 
+from ..base.system import EXPORT_MARK
 from ..cuda.plan import CudaPlan
-from ..plan import Plan
-from ..system import EXPORT_MARK
-from . import torch
+from ..resolver.plan import Plan
+from .projects import torch
 
 
 def cuda_variables(cuda: CudaPlan | None, for_torch: CudaPlan | None) -> dict[str, str]:

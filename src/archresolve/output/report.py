@@ -4,11 +4,11 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from ..machine import Fleet
-from ..mlu.machine import architecture
+from ..base.notes import printable, some
+from ..machines.model import Fleet
+from ..mlu.model import architecture
 from ..mlu.toolkit import Neuware
-from ..notes import printable, some
-from ..plan import Plan
+from ..resolver.plan import Plan
 
 Row = tuple[str, str]
 

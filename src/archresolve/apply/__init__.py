@@ -1,0 +1,1 @@
+"""Getting a plan into a build."""

@@ -1,0 +1,155 @@
+"""From what a person names (a file, wheel, folder or distribution) to the binaries in it."""
+
+import contextlib
+import mmap
+import os
+import stat
+from collections.abc import Callable, Iterator
+from typing import IO, NamedTuple
+
+from ..base.notes import InputError, bad_input, suggest
+from . import elf, fatbin
+from .reader import Damaged, Span
+
+ARCHIVE = b"!<arch>\n"
+MOST_UNPACKED = 32 << 30  # the largest real wheels unpack to a few GB
+
+_FOREIGN = {
+    b"MZ\x90": "a Windows binary",
+    b"\xcf\xfa\xed\xfe": "a macOS binary",
+    b"\xca\xfe\xba\xbe\0\0\0\2": "a macOS binary",
+    b"!<thin>\n": "a thin archive, which holds no code",
+}
+_BINARIES = (elf.MAGIC, fatbin.MAGIC, ARCHIVE, *_FOREIGN)
+_WHAT = "give an ELF file, a static archive, a wheel, a folder or an installed distribution's name"
+
+
+class Item(NamedTuple):
+    name: str
+    size: int
+    open: Callable[[], contextlib.AbstractContextManager[Span]]
+
+
+def foreign_format(data: Span) -> str | None:
+    return next((name for magic, name in _FOREIGN.items() if data.head(8).startswith(magic)), None)
+
+
+@contextlib.contextmanager
+def binaries_in(name: str) -> Iterator[list[Item]]:
+    try:
+        if os.path.isdir(name):
+            paths = (
+                os.path.join(folder, file) for folder, _, files in os.walk(name) for file in files
+            )
+            yield _on_disk({os.path.relpath(path, name): path for path in sorted(paths)})
+        elif not os.path.exists(name):
+            yield _on_disk(_distribution(name))
+        elif _head(name).startswith(b"PK"):
+            with _wheel(name) as items:
+                yield items
+        elif items := _on_disk({name: name}):
+            yield items
+        else:
+            raise bad_input(
+                "bad-binary", f"{name} is not a kind of file that can be checked", _WHAT
+            )
+    except OSError as error:
+        message = f"cannot read {error.filename or name}: {error.strerror}"
+        raise bad_input(
+            "bad-binary", message, "check its permissions, and the space in TMPDIR"
+        ) from None
+
+
+def with_wheels(name: str) -> list[str]:
+    """A folder, then each wheel in it: a wheel is a package of its own."""
+    found = (os.path.join(folder, file) for folder, _, files in os.walk(name) for file in files)
+    return [name, *sorted(path for path in found if path.endswith(".whl"))]
+
+
+def damaged(name: str, reason: object) -> InputError:
+    return bad_input("bad-binary", f"{name} is damaged: {reason}", "download or build it again")
+
+
+def archive_members(data: Span) -> Iterator[Span]:
+    offset = len(ARCHIVE)
+    while offset < len(data):
+        header = data.read(offset, 60)
+        if not header[48:58].strip().isdigit():
+            raise Damaged(f"there is no archive member at {offset:,}")
+        size = int(header[48:58])
+        yield data.part(offset + 60, size)
+        offset += 60 + size + size % 2
+
+
+def _head(path: str) -> bytes:
+    if not stat.S_ISREG(os.stat(path).st_mode):  # a pipe would block
+        return b""
+    with open(path, "rb") as file:
+        return file.read(8)
+
+
+def _on_disk(paths: dict[str, str]) -> list[Item]:
+    def item(name: str, path: str) -> Item:
+        return Item(name, os.path.getsize(path), lambda: _mapped(lambda: open(path, "rb")))
+
+    # Links first, so that a library is named by its real file.
+    names = sorted(
+        (n for n in paths if os.path.exists(paths[n])), key=lambda n: not os.path.islink(paths[n])
+    )
+    real = {os.path.realpath(paths[name]): name for name in names}
+    return [item(name, path) for path, name in real.items() if _head(path).startswith(_BINARIES)]
+
+
+@contextlib.contextmanager
+def _mapped(opener: Callable[[], IO[bytes]]) -> Iterator[Span]:
+    with opener() as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        yield Span(data)
+
+
+def _distribution(name: str) -> dict[str, str]:
+    from importlib import metadata
+
+    try:
+        files = metadata.distribution(name).files or []
+    except (metadata.PackageNotFoundError, ValueError):
+        folder = os.path.dirname(name) or "."
+        nearby = os.listdir(folder) if os.path.isdir(folder) else []
+        fix = suggest(os.path.basename(name), nearby, _WHAT)
+        raise bad_input("bad-binary", f"there is no file or distribution {name!r}", fix) from None
+    return {str(file): str(file.locate()) for file in files}
+
+
+@contextlib.contextmanager
+def _wheel(path: str) -> Iterator[list[Item]]:
+    import shutil
+    import tempfile
+    import zipfile
+    import zlib
+
+    def unpack(member: zipfile.ZipInfo) -> IO[bytes]:
+        # A nameless file: a member's own name, which may hold "..", is never used as a path.
+        file = tempfile.TemporaryFile()  # noqa: SIM115 - _mapped closes it
+        with wheel.open(member) as source:
+            shutil.copyfileobj(source, file, 1 << 20)
+        file.flush()
+        return file
+
+    def item(member: zipfile.ZipInfo) -> Item:
+        return Item(member.filename, member.file_size, lambda: _mapped(lambda: unpack(member)))
+
+    def is_binary(member: zipfile.ZipInfo) -> bool:
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise zipfile.BadZipFile(f"{member.filename} is not stored or deflated")  # unbounded
+        with wheel.open(member) as source:
+            return source.read(8).startswith(_BINARIES)
+
+    faults = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
+    try:
+        with zipfile.ZipFile(path) as wheel:
+            members = wheel.infolist()
+            if sum(member.file_size for member in members) > MOST_UNPACKED:
+                message = f"{path} unpacks to more than {MOST_UNPACKED >> 30} GB"
+                raise bad_input("bad-binary", message, "unpack it yourself, and give the folder")
+            yield [item(member) for member in members if is_binary(member)]
+    except faults as error:
+        raise damaged(path, error) from None

@@ -1,0 +1,69 @@
+"""What `check` judges against, and what it finds."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from ..cpu.features import Family, Features
+from ..cuda.model import TargetGpu
+
+NO_DECODER = "no-decoder"  # the evidence where an install would have let a file be judged
+
+
+class Grade(IntEnum):
+    """There is no "will run": reading a file cannot show that."""
+
+    NOT_JUDGED = 0
+    NOTHING_FOUND = 1
+    PROBABLY_FAILS = 2
+    FAILS = 3
+
+    def __str__(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+
+class Processor(NamedTuple):
+    label: str
+    family: Family | None
+    features: Features
+
+    def not_judged(self, why: str, evidence: str = "none") -> "Finding":
+        return Finding("cpu", self.label, Grade.NOT_JUDGED, evidence, why)
+
+
+class Destination(NamedTuple):
+    """A part that is empty is not judged."""
+
+    seats: tuple[TargetGpu, ...] = ()
+    processor: Processor | None = None
+
+
+class Finding(NamedTuple):
+    part: str  # gpu or cpu
+    target: str
+    grade: Grade
+    evidence: str  # a stable word for the kind of evidence
+    message: str
+    fix: str = ""
+    missing: tuple[str, ...] = ()
+    address: int | None = None
+    instruction: str | None = None
+
+    @property
+    def is_failure(self) -> bool:
+        return self.grade >= Grade.PROBABLY_FAILS
+
+
+class Judged(NamedTuple):
+    name: str
+    findings: tuple[Finding, ...]
+    targets: tuple[str, ...] = ()
+    relocatable_targets: tuple[str, ...] = ()
+    ptx_version: str | None = None
+    role: str = "library"  # or extension, or program
+    needed: tuple[str, ...] = ()
+    exports: int = 0  # a digest of the exported functions' names; 0 for none
+    optional: bool = False  # it fails, but is not known to be loaded
+
+    @property
+    def grade(self) -> Grade:
+        return max((finding.grade for finding in self.findings), default=Grade.NOT_JUDGED)

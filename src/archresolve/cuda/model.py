@@ -1,0 +1,73 @@
+"""A machine's NVIDIA cards and driver."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..base.notes import Note, some, warning
+from .releases import Release, release_of_driver
+from .targets import Capability
+
+
+class Card(NamedTuple):
+    name: str
+    capability: Capability | None  # None: present, but not identified
+    uuid: str = ""
+    bus: str = ""
+
+    def __str__(self) -> str:
+        if self.capability is None:
+            return self.name
+        sm = f"sm_{self.capability.number}"
+        return sm if self.name == sm else f"{self.name} ({sm})"
+
+
+class Driver(NamedTuple):
+    version: str = ""
+    cuda: Release | None = None  # the newest CUDA that it runs, which is not an installed toolkit
+
+    @classmethod
+    def numbered(cls, version: str) -> "Driver":
+        return cls(version, release_of_driver(version))
+
+    def __str__(self) -> str:
+        runs = f"runs CUDA up to {self.cuda}" if self.cuda else ""
+        return ", ".join(filter(None, (self.version, runs)))
+
+    def runs_programs_of(self, release: Release) -> bool:
+        return self.cuda is None or self.cuda.major >= release.major
+
+    def reads_ptx_of(self, release: Release) -> bool:
+        return self.cuda is None or self.cuda >= release
+
+
+class Gpus(NamedTuple):
+    cards: tuple[Card, ...] = ()
+    driver: Driver = Driver()
+
+
+class TargetGpu(NamedTuple):
+    """One kind of card behind one driver: all that the choice of targets depends on."""
+
+    label: str
+    capability: Capability
+    driver: Driver
+
+
+def target_gpus(machines: Iterable[Gpus]) -> tuple[list[TargetGpu], list[Note]]:
+    """The cards of all machines add up. One that is not identified is named in a warning."""
+    seats: dict[TargetGpu, None] = {}
+    unknown = []
+    for gpus in dict.fromkeys(machines):
+        for card in gpus.cards:
+            if card.capability:
+                seats[TargetGpu(str(card), card.capability, gpus.driver)] = None
+            else:
+                unknown.append(repr(card.name))
+    if not unknown:
+        return list(seats), []
+    cut = any("..." in name or "…" in name for name in unknown)
+    message = f"cannot tell which GPU {some(unknown)} is" + (
+        ": the name is cut short" if cut else ""
+    )
+    fix = "use `nvidia-smi --query-gpu=name,compute_cap --format=csv`, or pass --gpu NUMBER"
+    return list(seats), [warning("unidentified-gpu", message, fix)]

@@ -1,0 +1,106 @@
+"""One parser for the ways people write lists of targets.
+
+The same number means different things to different tools. A bare one is CMake's: machine code and
+PTX. A dotted one is torch's: machine code, and PTX only with +PTX.
+"""
+
+import re
+
+from ..base.notes import InputError, bad_input, suggest
+from .targets import Capability, Target, Targets
+
+KEYWORDS = ("auto", "native", "portable", "all", "all-major", "off")
+
+_GENERATIONS = {
+    "kepler": "3.5+ptx",
+    "maxwell": "5.0 5.2+ptx",
+    "pascal": "6.0 6.1+ptx",
+    "volta": "7.0+ptx",
+    "turing": "7.5+ptx",
+    "ampere": "8.0 8.6+ptx",
+    "ada": "8.9+ptx",
+    "lovelace": "8.9+ptx",
+    "hopper": "9.0+ptx",
+    "blackwell": "10.0 10.3 12.0 12.1+ptx",
+    "rubin": "10.7+ptx",
+    "kepler+tesla": "3.7",
+    "maxwell+tegra": "5.3",
+    "volta+tegra": "7.2",
+    "ampere+tegra": "8.7",
+    "blackwell+tegra": "11.0",
+}
+_NUMBER = r"(?:[2-9]|[1-9][0-9])"
+_WORD = (
+    rf"(?:(?P<kind>sm|compute)_?)?(?P<major>{_NUMBER})(?P<dot>\.)?(?P<minor>[0-9])(?P<suffix>[af]?)"
+    r"(?P<tail>[-_]real|[-_]virtual|\+ptx)?"
+)
+_SEPARATORS = r"[\s;,\"'\[\]\\，；、]+"
+_CODE = r"(?:sm|compute|lto)_\w+"
+_CODES = rf"[\\\"'\[]*{_CODE}(?:\s*,\s*{_CODE})*[\\\"'\]]*"
+_FLAGS = (
+    rf"(?:--?(?:gencode|generate-code)[=\s]+)?[\"']?arch=compute_\w+,\s*code=(?P<codes>{_CODES})"
+    rf"|--?(?:arch|gpu-architecture)[=\s]+compute_\w+\s+--?(?:gpu-)?code[=\s]+(?P<listed>{_CODES})"
+    r"|--?(?:arch|gpu-architecture|cuda-gpu-arch|offload-arch)[=\s]+"
+    r"(?:sm_(?P<both>\w+)|(?P<virtual>compute_\w+))"
+)
+
+
+def parse_choice(text: str) -> str | Targets:
+    """A value of the `cuda` setting: one of KEYWORDS, or a list."""
+    word = text.strip("\"' ").lower().removeprefix("-arch=")
+    if word in ("false", "no", "0"):  # CMake reads these as OFF
+        return "off"
+    return word if word in KEYWORDS else parse_targets(text)
+
+
+def parse_targets(text: str) -> Targets:
+    plain = re.sub(_FLAGS, _flag_as_words, text.lower())
+    words = [word for word in re.split(_SEPARATORS, plain) if word]
+    if not words:
+        raise _not_a_target(text)
+    return Targets.merged(
+        _target(part) for word in words for part in _GENERATIONS.get(word, word).split()
+    )
+
+
+def targets_in_flags(flags: str) -> Targets:
+    """The targets that a compiler's command line asks for, whatever else it holds."""
+    words = " ".join(_flag_as_words(flag) for flag in re.finditer(_FLAGS, flags))
+    return Targets.merged(
+        _target(w) for w in re.split(_SEPARATORS, words) if re.fullmatch(_WORD, w)
+    )
+
+
+def parse_capability(text: str) -> Capability:
+    """One number, as 86, 8.6 or sm_86, or the oldest of a generation."""
+    word = text.strip().lower()
+    return _target(_GENERATIONS.get(word, word).partition(" ")[0]).capability
+
+
+def _flag_as_words(flag: re.Match[str]) -> str:
+    codes = flag["codes"] or flag["listed"] or flag["both"] or flag["virtual"]
+    return f" {codes.replace('lto_', 'sm_')} "
+
+
+def _target(word: str) -> Target:
+    found = re.fullmatch(_WORD, word)
+    if not found:
+        raise _not_a_target(word)
+    target = Target.named(found["major"] + found["minor"] + found["suffix"])
+    tail = (found["tail"] or "")[1:]
+    if tail == "virtual" or (not tail and found["kind"] == "compute"):
+        return target._replace(machine_code=False)
+    if tail == "real" or (not tail and (found["kind"] or found["dot"])):
+        return target._replace(ptx=False)
+    return target
+
+
+def _not_a_target(word: str) -> InputError:
+    fix = "write targets as 80;89, 8.6+PTX or sm_90a; for a card's name, pass --gpu NAME"
+    if word in KEYWORDS:
+        fix = f"{word} is a value of the cuda setting, and stands alone there"
+    elif misspelt := re.fullmatch(r"([0-9]{2,3}[af]?)-[a-z]+", word):
+        fix = suggest(word, (f"{misspelt[1]}-real", f"{misspelt[1]}-virtual"), fix)
+    else:
+        fix = suggest(word, (*KEYWORDS, *_GENERATIONS), fix)
+    return bad_input("bad-value", f"{word[:60]!r} is not a CUDA architecture", fix)

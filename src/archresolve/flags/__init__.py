@@ -1,0 +1,1 @@
+"""The rules for compile flags. Pure: flags in, edits and findings out."""

@@ -1,0 +1,1 @@
+"""The plan as the options of projects that have their own."""

@@ -1,0 +1,56 @@
+"""The components that `requires` knows, and the packages that hold them."""
+
+from typing import NamedTuple
+
+from ...cuda.releases import Release
+from ...mlu.toolkit import LIBRARIES
+
+_PIP_NAMES = {"cudart": "cuda-runtime", "nvrtc": "cuda-nvrtc", "cupti": "cuda-cupti"}
+_OUTSIDE_THE_TOOLKIT = {
+    "cudnn": ("cudnn", "libcudnn9-dev-cuda-{}"),
+    "nccl": ("nccl", "libnccl-dev"),
+}
+
+
+class Component(NamedTuple):
+    name: str
+    header: str
+    library: str  # empty for headers alone
+    macros: str = ""  # the prefix of its version macros
+    version_header: str = ""  # where that is not the main one
+    package: str = ""  # NVIDIA's name for it; empty for Cambricon's
+
+    def how_to_install(self, release: Release | None) -> str:
+        if not self.package:
+            return f"install Cambricon's {self.name} package, and set NEUWARE_HOME to its folder"
+        major = release.major if release else 12
+        stem = _PIP_NAMES.get(self.name, self.package.removeprefix("lib"))
+        suffix = "" if major >= 13 and self.name not in _OUTSIDE_THE_TOOLKIT else f"-cu{major}"
+        pinned = f"-{release.major}-{release.minor}" if release else "-X-Y"
+        develop = self.package + ("-dev" if self.library else "")
+        conda, apt = _OUTSIDE_THE_TOOLKIT.get(self.name, (develop, develop + pinned))
+        pin = f" cuda-version={release}" if release else ""
+        return (
+            f"`conda install -c conda-forge {conda}{pin}`, `apt install {apt.format(major)}` "
+            f"or `pip install nvidia-{stem}{suffix}`"
+        )
+
+
+COMPONENTS = {
+    component.name: component
+    for component in (
+        Component("cudart", "cuda_runtime.h", "cudart", package="cuda-cudart"),
+        Component("cccl", "nv/target", "", package="cuda-cccl"),
+        Component("cublas", "cublas_v2.h", "cublas", "CUBLAS", "cublas_api.h", "libcublas"),
+        Component("cublaslt", "cublasLt.h", "cublasLt", "CUBLAS", "cublas_api.h", "libcublas"),
+        Component("cudnn", "cudnn.h", "cudnn", "CUDNN", "cudnn_version.h", "cudnn"),
+        Component("cufft", "cufft.h", "cufft", "CUFFT", package="libcufft"),
+        Component("curand", "curand.h", "curand", "CURAND", package="libcurand"),
+        Component("cusolver", "cusolver_common.h", "cusolver", "CUSOLVER", package="libcusolver"),
+        Component("cusparse", "cusparse.h", "cusparse", "CUSPARSE", package="libcusparse"),
+        Component("nccl", "nccl.h", "nccl", "NCCL", package="nccl"),
+        Component("nvjitlink", "nvJitLink.h", "nvJitLink", package="libnvjitlink"),
+        Component("nvrtc", "nvrtc.h", "nvrtc", package="cuda-nvrtc"),
+        *(Component(name, header, name, macros) for name, (header, macros) in LIBRARIES.items()),
+    )
+}

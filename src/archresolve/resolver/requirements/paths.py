@@ -1,0 +1,84 @@
+"""Where the build's own compilers look for headers and libraries."""
+
+import functools
+import os
+import re
+from collections.abc import Iterable
+
+from ...cuda.toolkit import Folders, Toolkit, folders
+from ...mlu.toolkit import Neuware
+from ..survey import Survey
+
+
+class SearchPaths:
+    def __init__(self, survey: Survey, toolkit: Toolkit | None, neuware: Neuware | None) -> None:
+        self._survey, self._system = survey, survey.system
+        self._toolkit, self._neuware = toolkit, neuware
+
+    def header(self, path: str, *, of_component: bool) -> str | None:
+        """A build finds a component through its prefix, but a bare header has to be on the path."""
+        places = [*self.includes, *(self._below("include") if of_component else ())]
+        return next(filter(os.path.isfile, (os.path.join(p, path) for p in places)), None)
+
+    def header_off_the_path(self, path: str) -> str | None:
+        """The folder that would have to be added."""
+        bases = [*self._below("include"), self._system.place("/usr/include")]
+        for base in [*bases, self._system.place("/usr/local/include")]:
+            for folder in (base, *self._system.find(base, "*/")):
+                if os.path.isfile(os.path.join(folder, path)):
+                    return os.path.normpath(folder)
+        return None
+
+    def library(self, name: str) -> str | None:
+        patterns = (f"lib{name}.so", f"lib{name}.so.*", f"lib{name}_static.a", f"{name}.lib")
+        found = (self._system.find(folder, p) for folder in self.libraries for p in patterns)
+        return next((paths[0] for paths in found if paths), None)
+
+    @functools.cached_property
+    def includes(self) -> list[str]:
+        said = self._ask_compiler("-E", "-v", "-x", "c++", os.devnull)
+        listed = said.partition("search starts here:")[2].partition("End of search list")[0]
+        own = [line.strip() for line in listed.splitlines() if line.startswith(" ")]
+        neuware = [os.path.join(self._neuware.root, "include")] if self._neuware else []
+        build = self._survey.build.include_dirs
+        return _existing(
+            [*build, *self._cuda.includes, *neuware, *own, *self._system.paths("INCLUDE")]
+        )
+
+    @functools.cached_property
+    def libraries(self) -> list[str]:
+        listed = re.search(r"^libraries: =(.*)", self._ask_compiler("-print-search-dirs"), re.M)
+        own = listed[1].split(os.pathsep) if listed else []
+        flagged = re.findall(r"-L\s*(\S+)", self._system.env.get("LDFLAGS", ""))
+        below = [path for name in ("lib64", "lib", "lib/x64") for path in self._below(name)]
+        variables = [*self._system.paths("LIBRARY_PATH"), *self._system.paths("LIB")]
+        return _existing([*flagged, *self._cuda.libraries, *below, *variables, *own])
+
+    @functools.cached_property
+    def _cuda(self) -> Folders:
+        toolkit = self._toolkit
+        if toolkit is None or not toolkit.compiler or toolkit.is_clang:
+            return Folders("", (), ())
+        return folders(toolkit, self._system)
+
+    def _below(self, name: str) -> list[str]:
+        variables = ("CMAKE_PREFIX_PATH", "CUDNN_ROOT", "NCCL_ROOT", "CONDA_PREFIX")
+        prefixes = [*self._survey.build.prefixes, self._cuda.root]
+        prefixes += [self._neuware.root] if self._neuware else []
+        prefixes += [path for variable in variables for path in self._system.paths(variable)]
+        return [os.path.join(prefix, name) for prefix in prefixes if prefix]
+
+    def _ask_compiler(self, *question: str) -> str:
+        compiler, env = self._survey.compiler, self._system.env
+        if compiler is None or compiler.is_msvc:
+            return ""
+        flags = self._survey.build.cxx_flags
+        flags = f"{env.get('CPPFLAGS', '')} {env.get('CXXFLAGS', '')}" if flags is None else flags
+        places = re.findall(r'(-I|-isystem|-idirafter|--sysroot=)\s*(?:"([^"]+)"|(\S+))', flags)
+        options = [flag + (quoted or bare) for flag, quoted, bare in places]
+        output = self._system.run([*compiler.command, *options, *question])
+        return output.out + output.err
+
+
+def _existing(paths: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(os.path.normpath(path) for path in paths if os.path.isdir(path)))

@@ -1,0 +1,90 @@
+"""Gathering the settings from the places where they can be given."""
+
+from collections.abc import Iterable, Mapping
+
+from ..base.build import Build
+from ..base.notes import Note, nearest, warning
+from ..base.system import System
+from .pyproject import nearest_pyproject, read_table
+from .table import PREFIX, SETTINGS, setting_spelled
+from .values import Rank, Settings, SettingValue
+
+_VARIABLES = {setting.variable: setting for setting in SETTINGS.values()}
+_FIND_PACKAGE_VARIABLES = {PREFIX + name for name in ("ROOT", "DIR", "FOUND")}
+
+
+def gather(
+    own: Iterable[SettingValue], system: System, build: Build, folder: str = "."
+) -> Settings:
+    """The caller's own values, then the environment's, then those of the project in ``folder``."""
+    pyproject = nearest_pyproject(folder)
+    return Settings(
+        [
+            *own,
+            *from_environment(system.env),
+            *_from_build_environment(system, build),
+            *(read_table(pyproject) or () if pyproject else ()),
+        ]
+    )
+
+
+def from_keywords(keywords: Mapping[str, object]) -> list[SettingValue]:
+    values = []
+    for keyword, value in keywords.items():
+        setting = setting_spelled(keyword, (s.keyword for s in SETTINGS.values()), "resolve()")
+        if value is not None:
+            values += setting.given(value, Rank.OPTION, f"{keyword}=")
+    return values
+
+
+def from_defines(defines: Mapping[str, str], folder: str) -> list[SettingValue]:
+    values = []
+    for name, value in defines.items():
+        if name not in _FIND_PACKAGE_VARIABLES:
+            setting = setting_spelled(name, _VARIABLES, "archresolve")
+            values += setting.given(value, Rank.DEFINE, folder=folder)
+    return values
+
+
+def from_environment(env: Mapping[str, str]) -> list[SettingValue]:
+    values = []
+    for name, value in env.items():
+        if name.startswith(PREFIX) and not _is_unknown(name):
+            setting = setting_spelled(name, _VARIABLES, "archresolve")
+            values += setting.given(value, Rank.ENVIRONMENT)
+    return values
+
+
+def unknown_variables(env: Mapping[str, str]) -> list[Note]:
+    return [
+        warning(
+            "unknown-setting",
+            f"{name} is set, but it is not a setting",
+            f"unset it, or use one of {', '.join(_VARIABLES)}",
+        )
+        for name in env
+        if name.startswith(PREFIX) and _is_unknown(name) and name not in _FIND_PACKAGE_VARIABLES
+    ]
+
+
+def _is_unknown(name: str) -> bool:
+    # The environment is shared with scripts and other releases, so only a near miss is an error.
+    if name in _VARIABLES:
+        return False
+    return not nearest(name.removeprefix(PREFIX), [s.keyword for s in SETTINGS.values()])
+
+
+def _from_build_environment(system: System, build: Build) -> list[SettingValue]:
+    names = [
+        ("cuda", "CUDAARCHS"),
+        ("nvcc", "CUDACXX"),
+        ("nvcc", "CUDAToolkit_ROOT"),
+        ("cxx", "CXX"),
+    ]
+    if build.for_torch:
+        names = [("cuda", "TORCH_CUDA_ARCH_LIST"), ("nvcc", "CUDA_HOME"), *names]
+    return [
+        SettingValue(setting, value, Rank.BUILD_ENVIRONMENT, name)
+        for setting, name in names
+        if (value := system.chosen(name).strip())
+    ]

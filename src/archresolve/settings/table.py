@@ -1,0 +1,111 @@
+"""The settings model: every setting once, and its spelling in each place where it can be given."""
+
+import os
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from ..base.notes import bad_input, suggest
+from .values import Rank, SettingValue
+
+PREFIX = "ARCHRESOLVE_"
+
+
+class Setting(NamedTuple):
+    name: str
+    kind: Literal["one", "many", "switch"]
+    metavar: str
+    help: str
+
+    @property
+    def keyword(self) -> str:
+        return self.name.replace("-", "_")
+
+    @property
+    def variable(self) -> str:
+        return PREFIX + self.keyword.upper()
+
+    def spelling(self, rank: Rank) -> str:
+        return {
+            Rank.OPTION: f"--{self.name}",
+            Rank.DEFINE: f"-D{self.variable}",
+            Rank.PYPROJECT: f"{self.name} in [tool.archresolve]",
+        }.get(rank, self.variable)
+
+    def given(
+        self, value: object, rank: Rank, origin: str = "", folder: str = ""
+    ) -> list[SettingValue]:
+        """A value of any source as text. Relative paths start from ``folder``."""
+        origin = origin or self.spelling(rank)
+        items = value if isinstance(value, list | tuple) else [value]
+        texts = [self._text(item, origin) for item in items]
+        if self.kind != "many":
+            texts = [";".join(texts)]
+        elif rank in (Rank.DEFINE, Rank.ENVIRONMENT) or self.name != "machine":
+            texts = [part.strip() for text in texts for part in text.split(";")]
+        return [
+            SettingValue(self.name, self._anchored(t, folder), rank, origin) for t in texts if t
+        ]
+
+    def _text(self, item: object, origin: str) -> str:
+        if isinstance(item, os.PathLike):
+            return os.fsdecode(item)
+        fits = (
+            self.kind == "switch" if isinstance(item, bool) else isinstance(item, str | int | float)
+        )
+        if not fits or "\0" in str(item):
+            wanted = "true or false" if self.kind == "switch" else "text, or a list of texts"
+            raise bad_input("bad-value", f"{origin}: {item!r} is not a value", f"give {wanted}")
+        return str(item).strip()
+
+    def _anchored(self, text: str, folder: str) -> str:
+        # CMake resolves again from another folder, so a path has to be absolute by then.
+        is_file = self.name == "machine" and text != "-"
+        is_program = self.name in ("nvcc", "cxx") and text.startswith((".", "~"))
+        if is_file or is_program or (self.name == "nvcc" and os.path.dirname(text)):
+            return os.path.abspath(os.path.join(folder, os.path.expanduser(text)))
+        return text
+
+
+# fmt: off
+SETTINGS = {setting.name: setting for setting in (
+    Setting("cuda", "one", "TARGETS",
+            "auto (default), native, portable, all, all-major, off, or a list of targets "
+            "such as 80;89 or 8.6+PTX"),
+    Setting("gpu", "many", "CARD",
+            "a card to build for in place of those found, such as 'RTX 4090', P40 or 8.9"),
+    Setting("cpu", "one", "LEVEL",
+            "auto (default), native, portable, off, or a level with extras such as "
+            "x86-64-v3+avxvnni or armv8.2-a+dotprod"),
+    Setting("machine", "many", "FILE",
+            "a file that describes target machines, in place of this one; - is standard input"),
+    Setting("cuda-features", "many", "FEATURE",
+            "something that every kernel needs, such as bf16, fp8 or wgmma"),
+    Setting("cuda-min", "one", "SM", "the oldest GPU architecture that the project supports"),
+    Setting("cuda-supported", "one", "TARGETS", "the only targets that the project supports"),
+    Setting("cpu-min", "many", "LEVEL", "the least that the project needs of a CPU of that family"),
+    Setting("cpu-max", "many", "LEVEL", "the most that the project may use of such a CPU"),
+    Setting("requires", "many", "WHAT",
+            "a component (cublas), a version (cuda>=11.8) or a header (header:Eigen/Core)"),
+    Setting("nvcc", "one", "PATH",
+            "the CUDA compiler, its toolkit's folder, or only a version such as 11.7"),
+    Setting("cxx", "one", "PATH", "the C++ compiler"),
+    Setting("guard", "switch", "",
+            "add the CPU guard to an unedited project's executables, libraries and modules"),
+    Setting("strict", "switch", "", "make every warning an error"),
+)}
+# fmt: on
+
+
+def setting_spelled(word: str, spellings: Iterable[str], where: str) -> Setting:
+    """The setting that ``word`` names, given the settings' spellings in that place."""
+    known = dict(zip(spellings, SETTINGS.values(), strict=True))
+    if word not in known:
+        raise bad_input("unknown-setting", f"{where} has no setting {word!r}", suggest(word, known))
+    return known[word]
+
+
+def parse_switch(text: str) -> bool:
+    word = text.lower()
+    if word not in ("1", "on", "true", "yes", "y", "0", "off", "false", "no", "n"):
+        raise bad_input("bad-value", f"{text!r} is not a switch", suggest(text, ("true", "false")))
+    return word in ("1", "on", "true", "yes", "y")

@@ -1,0 +1,316 @@
+"""Applying the answer to projects that never mention archresolve."""
+
+import os
+import shlex
+
+import pytest
+from support import tools
+from support.cards import P40, RTX4090, V100
+from support.tools import embedded, whole
+
+pytestmark = pytest.mark.slow
+
+NATIVE = [
+    "plain.c",
+    "no_march.cpp",
+    "target_option.cpp",
+    "generator_expression.cpp",
+    "interface_option.cpp",
+    "source_property.cpp",
+    "subdirectory.cpp",
+    "beside_own_source.cpp",
+]
+OURS = ["-march=x86-64-v2", "-maes"]
+
+
+@pytest.mark.parametrize(("cmake", "generator"), [("3.22", "Unix Makefiles"), ("4.5", "Ninja")])
+def test_both_natives_are_replaced(project, gpus, toolkit, cmake, generator):
+    gpus(P40, RTX4090)
+    toolkit("12.9")
+    built = project("both_natives", cmake=cmake, generator=generator)
+    assert "the project sees [61;89]" in built.apply()
+    assert embedded(built.built("libops.a")) == whole(61, 89)
+    assert built.cpu_flags("sum.cpp") == tools.archresolve("--print", "cpu-flags").stdout.split()
+    assert "-O2" in built.compile_line("sum.cpp")
+
+    gpus(P40)
+    tools.run(built.cmake, built.build_dir)
+    assert built.cuda_targets() == whole(61), "the list that was shown is not a choice"
+    built.apply("--gpu", "A100")
+    assert built.cuda_targets() == whole(80)
+    built.apply()
+    assert built.cuda_targets() == whole(61), "an earlier request does not linger"
+
+
+def test_with_no_gpu_the_cpu_is_portable_too(project, gpus, toolkit):
+    gpus()
+    toolkit("13.0")
+    built = project("both_natives")
+    assert "[no-gpu]" in built.apply()
+    assert "sm_120" in built.cuda_targets()
+    assert built.cpu_flags("sum.cpp") == ["-march=x86-64-v2"]
+
+
+@pytest.mark.parametrize("side", ["before", "after"])
+def test_the_persons_own_list_survives_on_either_side(project, gpus, toolkit, side):
+    gpus(RTX4090)
+    toolkit("13.0")
+    built = project("both_natives", cmake="4.5")
+    built.apply(**{side: ["-DCMAKE_CUDA_ARCHITECTURES=80;86"]})
+    assert built.cuda_targets() == whole(80, 86)
+
+
+def test_native_before_project_on_a_cmake_that_lacks_it(project, gpus, toolkit):
+    gpus(RTX4090)
+    toolkit("13.0")
+    built = project(
+        cmake="3.22",
+        text="""set(CMAKE_CUDA_ARCHITECTURES native)
+        project(p CXX CUDA)
+        string(APPEND CMAKE_CUDA_FLAGS " -arch=native -Xcompiler -march=native -DKEPT")
+        add_library(ops STATIC kernel.cu)
+        target_compile_options(ops PRIVATE -Xcompiler=-O2,-march=native)""",
+    )
+    built.apply()
+    assert embedded(built.built("libops.a")) == whole(89)
+    line = built.compile_line("kernel.cu")
+    assert ("=native" in line, "-DKEPT" in line, "-Xcompiler=-O2" in line) == (False, True, True)
+
+
+def test_the_projects_list_stays_unless_the_person_chose(project, gpus, toolkit):
+    gpus(RTX4090)
+    toolkit("13.0")
+    text = "project(p CUDA)\nset(CMAKE_CUDA_ARCHITECTURES ${OWN})\nadd_library(ops kernel.cu)"
+    built = project(text=text)
+    assert "[gpu-not-covered]" in built.apply(after=["-DOWN=90"])
+    assert built.cuda_targets() == whole(90)
+    assert "cannot build 70 (from the CUDA_ARCHITECTURES of ops)" in built.apply(
+        after=["-DOWN=70"], fails=True
+    )
+    built.apply("--cuda", "native")
+    assert built.cuda_targets() == whole(89)
+    built.apply("--gpu", "RTX 5090", after=["-DOWN=120a"])
+    assert built.cuda_targets() == whole("120a"), "the project refined the person's list"
+
+
+@pytest.mark.parametrize("cmake", ["3.22", "4.5"])
+def test_march_native_is_replaced_wherever_it_stands(project, cmake):
+    built = project("native_everywhere", cmake=cmake)
+    built.write({"pyproject.toml": "[tool.archresolve]\ncpu = 'x86-64-v2+aes'"})
+    built.apply(after=["-DCMAKE_BUILD_TYPE=Release"])
+    assert {name: built.cpu_flags(name) for name in NATIVE} == dict.fromkeys(NATIVE, OURS)
+    assert "-DKEPT=1" in built.compile_line("subdirectory.cpp")
+    assert built.cpu_flags("sum.cpp") == ["-march=core2"]
+    assert built.cpu_flags("own_target.cpp") == ["-march=nehalem"]
+    assert built.cpu_flags("own_directory.cpp") == ["-march=nehalem"]
+
+    built.apply("--cpu", "x86-64-v2+aes")
+    assert built.cpu_flags("own_target.cpp") == OURS
+    assert built.cpu_flags("own_directory.cpp")[-2:] == OURS
+    assert built.cpu_flags("sum.cpp") == ["-march=core2"]
+
+    built.apply("--cpu", "off")
+    assert built.cpu_flags("target_option.cpp") == ["-march=native"]
+
+
+def test_a_gpu_that_cannot_be_served_does_not_stop_a_project_without_cuda(project, gpus, toolkit):
+    gpus(RTX4090)
+    toolkit("13.0")
+    built = project(text="project(p CXX)\nadd_library(ops sum.cpp)")
+    built.apply()
+    gpus(V100)
+    assert "error" not in tools.run(built.cmake, built.build_dir).said
+
+
+def test_a_failure_stops_cmake_although_the_shell_ignores_it(project):
+    words = tools.archresolve("--cuda", "natvie", "--cmake-args", status=2).stdout.split()
+    assert tools.run(*project(text="project(p NONE)").command(*words), check=False).returncode
+
+
+def test_the_persons_flags_includes_and_toolchain_file_survive(project, monkeypatch):
+    monkeypatch.setenv("CXXFLAGS", "-DFROM_ENVIRONMENT")
+    built = project(text="project(p CXX)\nadd_library(ops sum.cpp)")
+    built.write(
+        {
+            "before.cmake": "set(SEEN -DFROM_BEFORE)",
+            "after.cmake": "add_compile_options(${SEEN} -DFROM_AFTER)",
+            "toolchain.cmake": f"""set(CMAKE_SYSTEM_NAME Linux)
+                set(CMAKE_CXX_COMPILER {tools.program("aarch64-linux-gnu-g++")})""",
+        }
+    )
+    built.apply(
+        before=[f"-DCMAKE_PROJECT_INCLUDE_BEFORE={built.source}/before.cmake"],
+        after=[
+            f"-DCMAKE_PROJECT_INCLUDE={built.source}/after.cmake",
+            f"-DCMAKE_TOOLCHAIN_FILE={built.source}/toolchain.cmake",
+        ],
+    )
+    words = built.compile_line("sum.cpp").split()
+    assert {"-DFROM_ENVIRONMENT", "-DFROM_BEFORE", "-DFROM_AFTER"} <= set(words)
+    assert built.cpu_flags("sum.cpp") == ["-march=armv8-a"]
+
+
+def test_what_a_project_resolves_itself_is_left_to_it(project, gpus, toolkit):
+    gpus(RTX4090)
+    toolkit("13.0")
+    built = project("nested")
+    built.apply(after=["-DCHILD_MINIMUM=75"])
+    assert built.cuda_targets() == whole(80)
+    assert [flag for flag in built.cpu_flags("sum.cpp") if "tune" not in flag] == OURS[:1]
+
+
+def test_guard_covers_an_unedited_project(project):
+    built = project(
+        text="""project(p C CXX)
+        add_library(inner STATIC initialiser.cpp)
+        add_executable(app answer.c plain.c)
+        set_source_files_properties(plain.c PROPERTIES COMPILE_OPTIONS -march=core2)
+        target_link_libraries(app inner)"""
+    )
+    built.apply("--cpu", "x86-64-v4", "--guard")
+    assert "app was built for a CPU with avx512f" in tools.emulated("max", built.built("app")).said
+
+
+def test_run_reaches_the_cmake_inside_a_script_in_a_path_with_spaces(project, tmp_path):
+    built = project(
+        text="project(p CXX)\nadd_executable(sum sum.cpp)\nadd_definitions(-march=native)"
+    )
+    built.build_dir = tmp_path / "构建 folder"
+    configure = 'cmake -S "$1" -B "$2" -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON'
+    body = f'{configure} && cmake --build "$2"; exit 7'
+    install = tools.script("install.sh", body)
+    command = ["run", "--cpu", "portable", "--", install, built.source, built.build_dir]
+    tools.archresolve(*command, status=7)
+    assert built.cpu_flags("sum.cpp") == ["-march=x86-64-v2"]
+    assert os.path.exists(built.build_dir / "sum")
+
+
+def test_cxx_names_the_builds_compiler(project):
+    built = project(text="project(p CXX)\nadd_library(ops sum.cpp)")
+    built.apply("--cxx", tools.program("clang++-19"))
+    assert "clang++" in built.compile_line("sum.cpp").split()[0]
+
+
+def test_cmake_3_18_is_told_to_upgrade(project):
+    assert "needs CMake 3.19" in project("both_natives", cmake="3.18").apply(fails=True)
+
+
+def hook():
+    """What scikit-build-core is given."""
+    folder = tools.CHECKOUT / "cmake/apply"
+    return [
+        f"-DCMAKE_PROJECT_INCLUDE_BEFORE={folder}/before-project.cmake",
+        f"-DCMAKE_PROJECT_INCLUDE={folder}/after-project.cmake",
+    ]
+
+
+def test_nvccs_own_native_is_replaced_and_hard_coded_flags_are_checked(project, gpus, toolkit):
+    gpus(RTX4090)
+    toolkit("13.0")
+    built = project(
+        text="""project(p CUDA)
+        set(CMAKE_CUDA_ARCHITECTURES OFF)
+        set(CMAKE_CUDA_FLAGS ${FLAG})
+        add_library(ops kernel.cu)
+        set_source_files_properties(kernel.cu PROPERTIES COMPILE_OPTIONS "${OF_SOURCE}")"""
+    )
+    for arguments in (["-DFLAG=-arch=native"], ["-DFLAG=", "-DOF_SOURCE=-arch=native"]):
+        built.apply(after=arguments)
+        assert built.cuda_targets() == whole(89) and "=native" not in built.compile_line(
+            "kernel.cu"
+        )
+    said = built.apply("--cuda-min", "89", after=["-DFLAG=-arch=sm_75", "-DOF_SOURCE="])
+    assert "[ptx-only]" in said and "[list-breaks-limit]" in said
+
+
+def test_a_list_that_the_project_caches_is_not_the_persons(project, gpus, toolkit, monkeypatch):
+    gpus(RTX4090)
+    toolkit("13.0")
+    built = project(
+        text="""set(CMAKE_CUDA_ARCHITECTURES "80;86" CACHE STRING "Its own")
+        project(p CUDA)
+        add_library(ops kernel.cu)
+        add_library(old old.cu)
+        set_property(TARGET old PROPERTY CUDA_ARCHITECTURES 75)"""
+    ).write({"old.cu": ""})
+    built.configure(*hook())
+    assert (built.cuda_targets(), built.cuda_targets("old.cu")) == (
+        whole(80, 86),
+        whole(75),
+    )
+    monkeypatch.setenv("CUDAARCHS", "90")
+    built.configure()
+    assert built.cuda_targets() == built.cuda_targets("old.cu") == whole(90)
+
+
+def test_the_persons_list_is_theirs_even_when_it_equals_the_shown_one(project, gpus, toolkit):
+    gpus(RTX4090)
+    toolkit("13.0")
+    forced = 'set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "Its own" FORCE)'
+    built = project(cmake="4.5", text=f"project(p CUDA)\n{forced}\nadd_library(ops kernel.cu)")
+    built.apply(after=["-DCMAKE_CUDA_ARCHITECTURES=89"])
+    assert built.cuda_targets() == whole(89)
+    gpus(V100)
+    built.configure()
+    assert built.cuda_targets() == whole(89)
+    assert "[outranked]" in built.configure("-DARCHRESOLVE_CUDA=90a")
+    assert built.cuda_targets() == whole("90a")
+
+
+@pytest.mark.parametrize(("level", "has_avx2"), [("x86-64-v2", ""), ("x86-64-v3", "1")])
+@pytest.mark.parametrize("variable", ["CMAKE_CXX_FLAGS", "CMAKE_REQUIRED_FLAGS"])
+def test_the_projects_own_checks_see_the_chosen_cpu(project, variable, level, has_avx2):
+    built = project(
+        text=f"""project(p CXX)
+        set({variable} -march=native)
+        include(CheckCXXSourceCompiles)
+        check_cxx_source_compiles("int main() {{ return __AVX2__; }}" HAS_AVX2)
+        message(STATUS "[${{HAS_AVX2}}]")
+        add_library(ops sum.cpp)"""
+    )
+    assert f"-- [{has_avx2}]" in built.apply("--cpu", level)
+    assert built.cpu_flags("sum.cpp") == [f"-march={level}"]
+    assert "ARCHRESOLVE" not in built.compile_line("sum.cpp")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "add_compile_options($<$<CXX_COMPILER_ID:GNU>:-march=native> $<$<BOOL:0>:/arch:AVX2>)",
+        "add_compile_options(-mcpu=native+crypto)",
+        "add_compile_options(-march=native $<$<CONFIG:Debug>:-march=core2>)",
+        "set(CMAKE_C_FLAGS -march=core2)\nset(CMAKE_CXX_FLAGS -march=native)",
+        'set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -march=native" CACHE STRING "" FORCE)',
+    ],
+)
+def test_native_beside_other_flags_is_replaced_alike_on_each_configure(project, lines):
+    built = project(text=f"project(p C CXX)\n{lines}\nadd_library(ops sum.cpp)")
+    built.write({"pyproject.toml": "[tool.archresolve]\ncpu = 'x86-64-v2+aes'"})
+    for _ in range(2):
+        built.configure(*hook())
+        assert built.cpu_flags("sum.cpp") == OURS
+
+
+def test_the_projects_own_march_is_held_against_the_machine(project, tmp_path):
+    (tmp_path / "old").write_text("flags : fpu sse2 lm\n")
+    built = project(
+        text="project(p CXX)\nadd_compile_options(-march=haswell)\nadd_library(a sum.cpp)"
+    )
+    built.write({"pyproject.toml": f"[tool.archresolve]\nmachine = '{tmp_path}/old'"})
+    assert '-march=haswell (from the target a) will die of "Illegal' in built.configure(*hook())
+
+
+def test_flags_that_archresolve_exported_give_way(project):
+    built = project(text="project(p CXX)\nadd_library(ops sum.cpp)")
+    exports = tools.archresolve("--cpu", "x86-64-v3+aes", "--cuda", "off", "--print", "env").stdout
+    command = shlex.join(map(str, built.command(*hook())))
+    tools.run("sh", "-c", f"{exports}\nCIBUILDWHEEL=1 ARCHRESOLVE_STRICT=1 {command}")
+    assert built.cpu_flags("sum.cpp") == ["-march=x86-64-v2"]
+
+
+def test_a_required_header_may_be_in_the_projects_own_folders(project):
+    text = "project(p CXX)\nadd_library(ops sum.cpp)\ntarget_include_directories(ops PRIVATE ${IN})"
+    built = project(text=text)
+    built.write({"pyproject.toml": "[tool.archresolve]\nrequires = 'header:a.h'", "inc/a.h": ""})
+    assert "found no a.h" in built.configure(*hook(), fails=True)
+    built.configure("-DIN=inc")
