@@ -26,13 +26,13 @@ foreach(
     ITEMS
         detail/messages
         detail/python
-        detail/ask
-        detail/architectures
-        detail/enable_cuda
+        detail/resolver
+        detail/cuda/architectures
+        detail/cuda/enable
         detail/flags
         detail/targets
         detail/audit
-        detail/objects
+        detail/variants
         archresolve_cuda
         archresolve_cpu
         archresolve_cuda_sources

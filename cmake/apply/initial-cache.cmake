@@ -1,4 +1,4 @@
-# The -C file of --cmake-args and `run`. Unlike a -D, it can keep what the person has already set.
+# The -C file of --cmake-args and `run`. Unlike a -D, it can keep what the user has already set.
 get_filename_component(_ArchResolve_modules "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 
 set(_ArchResolve_path ${CMAKE_MODULE_PATH} "${_ArchResolve_modules}")
@@ -24,12 +24,12 @@ if("${CMAKE_PROJECT_INCLUDE}" MATCHES "^$|/apply/after-project\\.cmake$")
     )
 endif()
 
-# A -DCMAKE_CUDA_ARCHITECTURES of ours may follow, so set aside one that is the person's.
+# A -DCMAKE_CUDA_ARCHITECTURES of ours may follow, so set aside one that is the user's.
 set(_ArchResolve_OVERWRITTEN "" CACHE INTERNAL "")
 if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.19)
     include("${_ArchResolve_modules}/ArchResolve.cmake")
     _archresolve_owner_of_cached_list(_ArchResolve_owner)
-    if(_ArchResolve_owner STREQUAL "PERSON")
+    if(_ArchResolve_owner STREQUAL "USER")
         set(_ArchResolve_OVERWRITTEN "$CACHE{CMAKE_CUDA_ARCHITECTURES}" CACHE INTERNAL "")
     endif()
 endif()

@@ -3,16 +3,16 @@
 # The answer's flags as compile options for those of C, CXX and the host side of CUDA that are in
 # `languages`. The condition that is always true lets them be known again.
 function(_archresolve_cpu_options languages out)
-    # Where the flags are the person's own CXXFLAGS, their CFLAGS stand too.
+    # Where the flags are the user's own CXXFLAGS, their CFLAGS stand too.
     _archresolve_named_cpus("$CACHE{CMAKE_C_FLAGS}" named)
-    if(answer_cpu_adopted AND named AND NOT named MATCHES "=native")
+    if(reply_cpu_adopted AND named AND NOT named MATCHES "=native")
         list(REMOVE_ITEM languages C)
     endif()
     list(JOIN languages "," languages)
     set(wanted "$<BOOL:archresolve>,$<COMPILE_LANGUAGE:${languages}>")
     set(nvcc "$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>")
     set(options "")
-    foreach(flag IN LISTS answer_cpu_flags)
+    foreach(flag IN LISTS reply_cpu_flags)
         list(APPEND options "$<$<AND:${wanted}>:$<${nvcc}:-Xcompiler=>${flag}>")
     endforeach()
     set(${out} "${options}" PARENT_SCOPE)
@@ -85,7 +85,7 @@ endfunction()
 
 # CXXFLAGS, -D and a toolchain file all end up in the cache. So may flags that the project forces
 # into it, and those that an earlier configure saw it add are taken out again.
-function(_archresolve_persons_flags out)
+function(_archresolve_users_flags out)
     _archresolve_compiler_flags(CACHE flags)
     if(DEFINED _ArchResolve_FLAGS_AFTER AND flags STREQUAL "${_ArchResolve_FLAGS_AFTER}")
         set(flags "${_ArchResolve_FLAGS_BEFORE}")

@@ -17,4 +17,8 @@ for package in (above, os.path.join(above, "src", "archresolve")):  # installed,
         sys.path.append(os.path.dirname(package))  # its dependencies are beside it
         break
 
-sys.exit(importlib.import_module("archresolve.apply.cmake_reply").main(*sys.argv[1:]))
+try:
+    sys.exit(importlib.import_module("archresolve.apply.cmake_main").main(*sys.argv[1:]))
+except Exception as crash:  # a damaged installation, or a full disk
+    print(repr(crash))
+    sys.exit(70)

@@ -10,11 +10,11 @@ endfunction()
 
 # Shows the notes of the caller's answer, each text once in a configure, and stops on its errors.
 function(_archresolve_report)
-    if(NOT answer_errors STREQUAL "")
-        message(FATAL_ERROR "${answer_errors}")
+    if(NOT reply_errors STREQUAL "")
+        message(FATAL_ERROR "${reply_errors}")
     endif()
-    _archresolve_say_once(STATUS "${answer_notes}")
-    _archresolve_say_once(WARNING "${answer_warnings}")
+    _archresolve_say_once(STATUS "${reply_notes}")
+    _archresolve_say_once(WARNING "${reply_warnings}")
 endfunction()
 
 function(_archresolve_say_once mode text)

@@ -40,4 +40,4 @@ def resolve(
     keywords = {name: value for name, value in locals().items() if name != "misspelt"}
     own = sources.from_keywords({**keywords, **misspelt})
     system, build = System(), Build()
-    return resolver.resolve(sources.gather(own, system, build), build, system)
+    return resolver.resolve(sources.gather(own, system.env, build), build, system)

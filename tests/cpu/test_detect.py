@@ -9,7 +9,7 @@ from support import tools
 
 from archresolve.base.system import System
 from archresolve.cpu import pasted
-from archresolve.cpu.detect import METHODS
+from archresolve.cpu.detect import from_kernel, from_probe, from_py_cpuinfo
 from archresolve.cpu.model import FAMILIES
 from archresolve.cpu.registers import decode_cpuid, decode_hwcap
 
@@ -101,18 +101,18 @@ def test_the_probes_machine_code_is_the_feature_tables(family):
 
 
 def test_the_routes_agree_on_this_machine():
-    levels = {METHODS[name](System()).level for name in ("probe", "/proc/cpuinfo", "py-cpuinfo")}
+    levels = {ask(System()).level for ask in (from_probe, from_kernel, from_py_cpuinfo)}
     assert len(levels) == 1
 
 
 def test_a_feature_that_the_kernel_hides_does_not_count(tmp_path):
     text = re.sub(r" (ssse3|asimddp)\b", "", System().read("/proc/cpuinfo"))
-    cpu = METHODS["probe"](System(root=tools.tree(tmp_path, {"/proc/cpuinfo": text})))
+    cpu = from_probe(System(root=tools.tree(tmp_path, {"/proc/cpuinfo": text})))
     assert not cpu.features & {"ssse3", "sse4.2", "avx", "dotprod"}
 
 
 def test_an_unreadable_proc_leaves_the_probe(tmp_path):
-    assert METHODS["probe"](System(root=str(tmp_path))).level == METHODS["probe"](System()).level
+    assert from_probe(System(root=str(tmp_path))).level == from_probe(System()).level
 
 
 def leaves_of(text):

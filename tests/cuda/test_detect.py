@@ -32,9 +32,9 @@ echo '{HEADER}'; echo 'Tesla P40, GPU-1, 00000000:01:00.0, 0x1B3810DE, 470.57.02
 
 
 def found(root, files=None):
-    search = detect(System(root=tools.tree(root, files or {})))
-    numbers = [card.capability.number for card in search.found.cards] if search.found else []
-    return search.route, numbers, [note.code for note in search.notes]
+    gpus, search = detect(System(root=tools.tree(root, files or {})))
+    numbers = [card.capability.number for card in gpus.cards]
+    return search.method.value if search.method else "", numbers, [n.code for n in search.notes]
 
 
 def plan():

@@ -7,9 +7,9 @@ import pytest
 from support import tools
 
 from archresolve.base.system import System
+from archresolve.cuda.compiler import ask_nvcc
 from archresolve.cuda.features import FEATURES
 from archresolve.cuda.releases import RELEASES, Release, targets_of
-from archresolve.cuda.toolkit import ask_nvcc
 
 MMA = "mma.sync.aligned.{}.row.col.f32.{}.f32 {{f,f,f,f}}, {{{}}}, {{{}}}, {{f,f,f,f}};"
 INSTRUCTIONS = {

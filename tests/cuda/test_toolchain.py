@@ -1,6 +1,7 @@
 """Finding a toolkit and a host compiler, on a system whose usual folders are the test's own."""
 
 import os
+import re
 
 import pytest
 from support import tools
@@ -89,3 +90,20 @@ def test_a_host_compiler_that_nvcc_refuses_is_replaced(gpus, path, tmp_path):
         f"{tmp_path}/bin/g++",
         "host-switched",
     )
+
+
+def test_toolkit_folders_are_tried_newest_first(gpus, path, tmp_path):
+    gpus(RTX4090)
+    (tmp_path / "usr/local").mkdir(parents=True)
+    (tmp_path / "usr/local/cuda-9.2").symlink_to(tools.nvcc("12.0").parents[1])
+    (tmp_path / "usr/local/cuda-13.0").symlink_to(tools.nvcc("13.0").parents[1])
+    assert summary(resolve_on(PATH=path()))[0] == "13.0"
+
+
+def test_with_clang_a_selection_has_clangs_flags(monkeypatch):
+    clang, root = tools.program("clang++-19"), tools.nvcc("12.4").parents[1]
+    monkeypatch.setenv("CUDAToolkit_ROOT", str(root))
+    plan = resolve_on({"nvcc": clang, "gpu": ["V100", "A100"], "cpu": "off"})
+    flags = plan.cuda.select(features=["bf16"]).gencode_flags
+    command = [clang, *flags, "-nocudainc", "-nocudalib", "-###", "-c", "-x", "cuda", os.devnull]
+    assert set(re.findall(r'"-target-cpu" "(sm_\w+)"', tools.run(*command).said)) == {"sm_80"}

@@ -7,7 +7,7 @@ import shutil
 import pytest
 from support import tools
 from support.cards import A100
-from support.resolving import survey_of
+from support.resolving import settings_on, system_here
 
 from archresolve.doctor.diagnose import diagnose
 
@@ -128,5 +128,6 @@ def test_nvidia_smis_cuda_version_is_told_from_the_toolkits(gpus):
 def test_a_card_that_cannot_be_reached(tmp_path, files, code):
     card = {"/proc/driver/nvidia/gpus/0/information": "Model: NVIDIA L4\n"}
     tools.tree(tmp_path, {**card, **files})
-    found = diagnose(survey_of({"nvcc": "12.9", "cpu": "off"}))
+    system = system_here()
+    found = diagnose(settings_on(system, {"nvcc": "12.9", "cpu": "off"}), system, print)
     assert ([note.code for note in found.notes], found.healthy) == ([code], True)

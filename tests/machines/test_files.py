@@ -50,6 +50,7 @@ def codes(plan):
         str,
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
+        lambda text: text.replace("Architecture:", "架构：").encode("utf-16-le"),
         lambda text: text.replace("Flags: ", "标记：").replace("Model name:", "型号名称："),
         lambda text: text.replace("Flags: ", "标记：").encode("gbk"),
         lambda text: (
@@ -163,3 +164,20 @@ def test_real_output_of_an_h100_machine():
         if name.startswith("nvidia-smi") and result["rc"] == 0:
             plan = resolve(commands["lscpu"]["out"] + result["out"])
             assert (plan.cuda.sms, "amx-int8" in plan.cpu.features) == ([90], True), name
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "gbk"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"架构： x86_64\n型号名称： Hygon C86 7285\n标记： {V3}\n",
+        f"架构：x86_64\n名称：Intel(R) Xeon(R) Gold 6230\n标记：{XEON}\n",
+        "架构：        loongarch64\n",
+    ],
+    ids=["hygon", "intel", "loongson"],
+)
+def test_a_chinese_paste_names_the_same_cpu_in_each_encoding(text, encoding):
+    def cpus(data):
+        return list(resolve(data, cpu="off").fleet.cpus)
+
+    assert cpus(f"$ lscpu\n{text}".encode(encoding)) == cpus(text.encode()) != []

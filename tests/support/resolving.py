@@ -5,16 +5,18 @@ import os
 from archresolve import resolver
 from archresolve.base.build import Build
 from archresolve.base.system import System
-from archresolve.resolver.survey import Survey
 from archresolve.settings import sources
 
 
-def survey_of(keywords=None, build=None, platform="linux", processor=None, **env):
-    system = System({**os.environ, **env}, os.getcwd(), platform, processor)
-    build = build or Build()
-    settings = sources.gather(sources.from_keywords(keywords or {"cpu": "off"}), system, build)
-    return Survey(settings, build, system)
+def system_here(platform="linux", processor=None, **env):
+    return System({**os.environ, **env}, os.getcwd(), platform, processor)
 
 
-def resolve_on(*arguments, **keywords):
-    return resolver.plan_for(survey_of(*arguments, **keywords))
+def settings_on(system, keywords):
+    return sources.gather(sources.from_keywords(keywords), system.env, Build())
+
+
+def resolve_on(keywords=None, build=None, **where):
+    system = system_here(**where)
+    settings = settings_on(system, keywords or {"cpu": "off"})
+    return resolver.resolve(settings, build or Build(), system)

@@ -4,17 +4,21 @@ import os
 import re
 import sys
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
+from urllib.parse import quote, unquote_to_bytes
 
 from ..base.notes import unmet
 from ..settings.table import SETTINGS
 from ..settings.values import Rank, SettingValue
 
+if TYPE_CHECKING:
+    from ..resolver.plan import Plan
+
 _PASSED_ON = (Rank.OPTION, Rank.ENVIRONMENT)
-# What a shell, Make, CMake or shlex would split on, expand or strip.
-_UNSAFE = re.compile(r"[^A-Za-z0-9_./:+-]")
 
 
 def cmake_dir() -> str:
+    """The folder of ArchResolve.cmake, in an installed package or in a checkout."""
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     installed = os.path.join(package, "cmake")
     checkout = os.path.join(os.path.dirname(os.path.dirname(package)), "cmake")
@@ -23,8 +27,12 @@ def cmake_dir() -> str:
 
 
 def encode(values: Iterable[SettingValue]) -> str:
-    """The person's own settings as one word. CMake reads the project's by itself."""
-    entries = [f"{g.rank:d}.{g.setting}={_quote(g.text)}" for g in values if g.rank in _PASSED_ON]
+    """The user's settings as one word that no shell splits. CMake reads the project's by itself."""
+    entries = [
+        f"{value.rank:d}.{value.setting}={quote(os.fsencode(value.text), safe='/:+')}"
+        for value in values
+        if value.rank in _PASSED_ON
+    ]
     return ",".join(entries) or "auto"
 
 
@@ -32,7 +40,11 @@ def decode(word: str) -> list[SettingValue]:
     values = []
     for number, name, text in re.findall(r"([0-9])\.([a-z-]+)=([^,]*)", word):
         rank = Rank(int(number))
-        values.append(SettingValue(name, _unquote(text), rank, SETTINGS[name].spelling(rank)))
+        values.append(
+            SettingValue(
+                name, os.fsdecode(unquote_to_bytes(text)), rank, SETTINGS[name].spelling(rank)
+            )
+        )
     return values
 
 
@@ -49,9 +61,13 @@ def cmake_arguments(values: Iterable[SettingValue]) -> list[str]:
     return [*arguments, f"-C{cmake_dir()}/apply/initial-cache.cmake"]
 
 
-def shown(targets: str) -> list[str]:
-    """For the reader. The file marks the list as ours, so that it is not taken for a choice."""
-    return [f"-DCMAKE_CUDA_ARCHITECTURES={targets}", f"-C{cmake_dir()}/apply/shown.cmake"]
+def for_plan(plan: "Plan") -> list[str]:
+    """The arguments, and then the list for people to read. shown.cmake marks it as ours."""
+    arguments = cmake_arguments(plan.settings)
+    if plan.cuda:
+        displayed = f"-DCMAKE_CUDA_ARCHITECTURES={plan.cuda.targets}"
+        arguments += [displayed, f"-C{cmake_dir()}/apply/shown.cmake"]
+    return arguments
 
 
 def refuse_unquotable(arguments: Iterable[str]) -> None:
@@ -62,13 +78,3 @@ def refuse_unquotable(arguments: Iterable[str]) -> None:
                 f"{argument!r} has a space or a quote, so it cannot pass through $(...)",
                 "use `archresolve run -- cmake ...` in its place",
             )
-
-
-def _quote(text: str) -> str:
-    return _UNSAFE.sub(lambda char: "%" + os.fsencode(char[0]).hex("%"), text)
-
-
-def _unquote(text: str) -> str:
-    return re.sub(
-        r"(?:%[0-9a-f]{2})+", lambda run: os.fsdecode(bytes.fromhex(run[0].replace("%", ""))), text
-    )

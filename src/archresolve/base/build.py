@@ -1,29 +1,63 @@
 """What is known of the build that the answer is for."""
 
+from collections.abc import Mapping
+from enum import Enum, auto
+from types import MappingProxyType
 from typing import NamedTuple
+
+
+class GpuBuild(NamedTuple):
+    """How a build uses one GPU vendor's language."""
+
+    is_used: bool = False
+    is_required: bool = False  # having no compiler is an error
+    is_optional: bool = False  # with no compiler there is no GPU part, and nothing to say
+    compiler: str = ""  # set once the language is enabled in the build folder, and final from then
+    root: str = ""  # where clang, as the compiler, finds the toolkit
+    host: str = ""
+    flags: str = ""
 
 
 class Build(NamedTuple):
     """The command line knows little of this. CMake fills it in once the compilers are known."""
 
-    uses_cuda: bool = False
-    needs_toolkit: bool = False
     for_torch: bool = False
     cross: bool = False
     universal: bool = False  # several macOS architectures in one binary
     cxx: tuple[str, ...] = ()  # the command, with --target and the like
     other_compilers: tuple[tuple[str, ...], ...] = ()  # those that also get the CPU flags
     cxx_flags: str | None = None  # None: CXXFLAGS
-    cuda_compiler: str = ""  # set once CUDA is enabled in the build folder, and final from then on
-    cuda_root: str = ""  # where clang, as the CUDA compiler, finds the toolkit
-    cuda_host: str = ""
-    cuda_flags: str = ""
+    gpus: Mapping[str, GpuBuild] = MappingProxyType({})  # by vendor
     include_dirs: tuple[str, ...] = ()
     prefixes: tuple[str, ...] = ()
 
+    def gpu(self, vendor: str) -> GpuBuild:
+        return self.gpus.get(vendor, GpuBuild())
 
-class Elsewhere(NamedTuple):
-    """Why the result is evidently for another machine."""
 
-    reason: str
-    binding: bool  # even `native` may take no fact from this machine
+class RunsOn(Enum):
+    THIS_MACHINE = auto()
+    DESCRIBED_MACHINES = auto()
+    PACKAGE_USERS = auto()
+    CROSS_TARGET = auto()
+
+
+class Purpose(NamedTuple):
+    """Where the result of the build will run."""
+
+    runs_on: RunsOn
+    cpu_family: str
+    reason: str = ""  # for a package or a cross build: what shows that it is one
+
+    @property
+    def is_described(self) -> bool:
+        return self.runs_on is RunsOn.DESCRIBED_MACHINES
+
+    @property
+    def is_for_unknown_machines(self) -> bool:
+        return self.runs_on in (RunsOn.PACKAGE_USERS, RunsOn.CROSS_TARGET)
+
+    @property
+    def may_look_here(self) -> bool:
+        """A packager can still ask for `native`."""
+        return self.runs_on in (RunsOn.THIS_MACHINE, RunsOn.PACKAGE_USERS)

@@ -1,6 +1,6 @@
 """Notes and errors. Each has a stable code, the cause and the fix."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 Severity = Literal["note", "warning", "error"]
@@ -18,6 +18,48 @@ class Note(NamedTuple):
         first, *rest = printable(self.message).split("\n")
         lines = [f"{self.severity}: {first} [{self.code}]", *rest, f"fix: {printable(self.fix)}"]
         return "\n  ".join(lines)
+
+
+class SettingAdvice(NamedTuple):
+    name: str
+    value: str
+
+
+class Fix(str):
+    """A fix that names settings, so that it can be spelled for whoever reads it.
+
+    As text it names command-line options. Join it to other text with +, which keeps its parts.
+    """
+
+    parts: tuple[str | SettingAdvice, ...]
+
+    def __new__(cls, *parts: str | SettingAdvice) -> "Fix":
+        fix = super().__new__(cls, _spell(parts, lambda name, value: f"pass --{name} {value}"))
+        fix.parts = parts
+        return fix
+
+    def __add__(self, other: str) -> "Fix":
+        return Fix(self, other)
+
+    def __radd__(self, other: str) -> "Fix":
+        return Fix(other, self)
+
+
+def setting(name: str, value: object) -> Fix:
+    """The advice to give a setting that value: `pass --gpu NAME`."""
+    return Fix(SettingAdvice(name, str(value)))
+
+
+def respell(fix: str, spelling: Callable[[str, str], str]) -> str:
+    """The fix with ``spelling(name, value)`` for each setting that it names."""
+    return _spell(fix.parts, spelling) if isinstance(fix, Fix) else fix
+
+
+def _spell(parts: Iterable[str | SettingAdvice], spelling: Callable[[str, str], str]) -> str:
+    return "".join(
+        spelling(*part) if isinstance(part, SettingAdvice) else respell(part, spelling)
+        for part in parts
+    )
 
 
 class ResolveError(Exception):
@@ -53,6 +95,7 @@ def error(code: str, message: str, fix: str) -> Note:
 
 
 def unmet(code: str, message: str, fix: str) -> ResolveError:
+    """For a valid request that cannot be met."""
     return ResolveError(error(code, message, fix))
 
 
@@ -61,6 +104,7 @@ def bad_input(code: str, message: str, fix: str) -> InputError:
 
 
 def nearest(word: str, valid: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The valid word that ``word`` may be a misspelling of."""
     import difflib
 
     by_lower = {name.lower(): name for name in valid}

@@ -1,12 +1,13 @@
-"""A search as a list of routes, each of which answers or says why not."""
+"""A search as a list of methods, each of which answers or says why not."""
 
 from collections.abc import Callable, Mapping
-from typing import Generic, NamedTuple, TypeVar
+from enum import Enum
+from typing import NamedTuple, TypeVar
 
 from .notes import Note
-from .system import System
 
 T = TypeVar("T")
+Where = TypeVar("Where")
 
 
 class Missed(NamedTuple):
@@ -14,20 +15,29 @@ class Missed(NamedTuple):
     note: Note | None = None  # only where something is wrong, as opposed to absent
 
 
-class Search(Generic[T]):
-    """Tries the routes in order until one answers."""
+class Search(NamedTuple):
+    """How something was looked for."""
 
-    def __init__(self, routes: Mapping[str, Callable[[System], T | Missed]], system: System):
-        self.found: T | None = None
-        self.route = ""
-        self.trail: list[str] = []  # what -v shows
-        self.notes: list[Note] = []
-        for name, route in routes.items():
-            answer = route(system)
-            if not isinstance(answer, Missed):
-                self.found, self.route = answer, name
-                self.trail.append(f"{name}: answered")
-                break
-            self.trail.append(f"{name}: {answer.reason}")
-            if answer.note and answer.note not in self.notes:
-                self.notes.append(answer.note)
+    method: Enum | None = None  # the one that answered
+    attempts: tuple[str, ...] = ()  # what -v shows
+    notes: tuple[Note, ...] = ()
+
+    def noting(self, *notes: Note) -> "Search":
+        return self._replace(notes=(*self.notes, *notes))
+
+
+def first_answer(
+    methods: Mapping[Enum, Callable[[Where], T | Missed]], where: Where
+) -> tuple[T | None, Search]:
+    """Tries the methods in order. Each key's value is the method's name for people."""
+    search = Search()
+    for method, ask in methods.items():
+        answer = ask(where)
+        if not isinstance(answer, Missed):
+            return answer, Search(
+                method, (*search.attempts, f"{method.value}: answered"), search.notes
+            )
+        search = search._replace(attempts=(*search.attempts, f"{method.value}: {answer.reason}"))
+        if answer.note and answer.note not in search.notes:
+            search = search.noting(answer.note)
+    return None, search

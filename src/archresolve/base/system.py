@@ -16,9 +16,9 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import IO, Generic, NamedTuple, TypeVar
 
-T = TypeVar("T")
+from .environment import Environment
 
-EXPORT_MARK = "_ARCHRESOLVE_"  # before a variable's name: the value that archresolve gave it
+T = TypeVar("T")
 
 _MOST_OUTPUT = 4 << 20
 _COMPLAINT = r"(?i)\b(error|fatal|cannot|unsupported|undefined|not found|failed)\b"
@@ -79,7 +79,7 @@ class System:
         platform: str = sys.platform,
         processor: str | None = None,
     ) -> None:
-        self.env = dict(os.environ if env is None else env)
+        self.env = Environment(os.environ if env is None else env)
         self.root = root
         self.platform = platform
         self.processor = processor or _processor()
@@ -87,19 +87,12 @@ class System:
         self._starting = threading.Lock()
         self._stopped = False
 
-    def exported(self, variable: str) -> str | None:
-        return self.env.get(EXPORT_MARK + variable)
-
-    def chosen(self, variable: str) -> str:
-        """A variable's value, unless archresolve itself exported it: that is nobody's choice."""
-        value = self.env.get(variable, "")
-        return "" if value == self.exported(variable) else value
-
     def place(self, path: str) -> str:
         """Where a well-known absolute path, such as /proc/cpuinfo, is on this system."""
         return self.root + path
 
     def read(self, path: str) -> str | None:
+        """The start of a text file, or None if it cannot be read."""
         try:
             with open(path, encoding="utf-8", errors="replace") as file:
                 return file.read(_MOST_OUTPUT)
@@ -109,12 +102,9 @@ class System:
     def find(self, folder: str, pattern: str) -> list[str]:
         return sorted(glob.glob(os.path.join(glob.escape(folder), pattern)))
 
-    def paths(self, variable: str) -> list[str]:
-        return [path for path in self.env.get(variable, "").split(os.pathsep) if path]
-
     def which_all(self, program: str, also_in: Sequence[str] = ()) -> list[str]:
         """Every program of that name, in PATH order. A name with a folder stands for itself."""
-        folders = [""] if os.path.dirname(program) else [*self.paths("PATH"), *also_in]
+        folders = [""] if os.path.dirname(program) else [*self.env.paths("PATH"), *also_in]
         endings = ("", ".exe") if self.platform == "win32" else ("",)
         paths = (os.path.join(folder, program + ending) for folder in folders for ending in endings)
         return [os.path.abspath(p) for p in paths if os.path.isfile(p) and os.access(p, os.X_OK)]

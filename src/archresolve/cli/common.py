@@ -24,7 +24,7 @@ PRINTABLE = (
 def options(arguments: Namespace) -> list[SettingValue]:
     values = ((s, getattr(arguments, s.keyword, None)) for s in SETTINGS.values())
     return [
-        given for s, value in values if value is not None for given in s.given(value, Rank.OPTION)
+        given for s, value in values if value is not None for given in s.values(value, Rank.OPTION)
     ]
 
 

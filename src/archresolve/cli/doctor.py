@@ -10,15 +10,16 @@ from ..doctor.diagnose import Diagnosis, diagnose
 from ..output import as_json
 from ..output.privacy import anonymise
 from ..output.report import table
-from ..resolver.survey import Survey
 from ..settings import sources
 from . import common
+from .progress import Progress
 
 
 def main(arguments: Namespace) -> int:
-    system, build = System(), Build()
-    settings = sources.gather(common.options(arguments), system, build)
-    found = diagnose(Survey(settings, build, system))
+    system = System()
+    settings = sources.gather(common.options(arguments), system.env, Build())
+    with Progress() as progress:
+        found = diagnose(settings, system, progress.step)
 
     def private(text: str) -> str:
         return anonymise(text, system.env)

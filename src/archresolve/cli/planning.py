@@ -21,14 +21,14 @@ def resolve(
     for_torch: bool = False,
 ) -> Plan:
     build = Build(for_torch=for_torch)
-    return resolver.resolve(sources.gather(own, system, build), build, system, parts)
+    return resolver.resolve(sources.gather(own, system.env, build), build, system, parts)
 
 
 def plan_for_torch(plan: Plan, system: System) -> CudaPlan | None:
     """torch has variables of its own for the list and the toolkit, so its answer may differ."""
-    if not (system.chosen("TORCH_CUDA_ARCH_LIST") or system.chosen("CUDA_HOME")):
+    if not (system.env.chosen("TORCH_CUDA_ARCH_LIST") or system.env.chosen("CUDA_HOME")):
         return plan.cuda
-    own = [given for given in plan.given if given.rank is Rank.OPTION]
+    own = [given for given in plan.settings if given.rank is Rank.OPTION]
     try:
         return resolve(own, system, ["cuda"], for_torch=True).cuda
     except ResolveError as error:  # the build may have nothing to do with torch

@@ -55,16 +55,17 @@ def _value(what: str, own: list[SettingValue], system: System) -> tuple[Plan, st
         return plan, env.render(plan, planning.plan_for_torch(plan, system), system.env)
     if what.startswith("cpu-"):
         plan = planning.resolve(own, system, ["cpu"])
-        words = plan.cpu.flags if what == "cpu-flags" else plan.cpu.features
-        return plan, plan.cpu.level or "" if what == "cpu-level" else " ".join(words)
+        if what == "cpu-level":
+            return plan, plan.cpu.level or ""
+        return plan, " ".join(plan.cpu.flags if what == "cpu-flags" else plan.cpu.features)
     plan = planning.resolve(own, system, ["cuda"], for_torch=what == "torch-arch-list")
     if plan.cuda is None:
-        chosen = Settings(plan.given).winner("cuda")
+        chosen = Settings(plan.settings).winner("cuda")
         if chosen and chosen.text.lower() not in ("auto", "native"):
             return plan, ""  # turned off
         raise ResolveError(no_toolkit())
     if what == "torch-arch-list":
         return plan, torch.arch_list(plan.cuda)
-    return plan, " ".join(plan.cuda.gencode_flags) if what == "cuda-gencode" else str(
-        plan.cuda.targets
-    )
+    if what == "cuda-gencode":
+        return plan, " ".join(plan.cuda.gencode_flags)
+    return plan, str(plan.cuda.targets)

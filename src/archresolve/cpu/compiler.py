@@ -4,27 +4,17 @@ import os
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
 
-from ..base.notes import bad_input, suggest, unmet
+from ..base.notes import bad_input, setting, suggest, unmet
 from ..base.system import Output, System, Task
 from ..settings.values import SettingValue
 from .features import Family, Features
-from .flags import MSVC_STEPS, Flags, spell
-from .model import family_name
+from .flags import MSVC_STEPS, Flags, spell, spell_for_msvc
+from .model import Compiler, family_name
 from .x86 import X86_64
 
 _SOURCE = ("-x", "c++", "-")
 _REFUSED = r"(?:unrecognized|unknown|unsupported)[^'\n]*'-m([\w.-]+)'"
-
-
-class Compiler(NamedTuple):
-    command: tuple[str, ...]
-    family: str  # the processor that it builds for
-    is_msvc: bool = False
-
-    def __str__(self) -> str:
-        return " ".join(self.command)
 
 
 def find(command: tuple[str, ...], named: SettingValue | None, system: System) -> Compiler | None:
@@ -32,7 +22,9 @@ def find(command: tuple[str, ...], named: SettingValue | None, system: System) -
     if not command and named:
         command = _command(named, system)
     if not command:
-        defaults = ("cl",) * (system.platform == "win32") + ("c++", "g++", "clang++")
+        defaults = ["c++", "g++", "clang++"]
+        if system.platform == "win32":
+            defaults.insert(0, "cl")
         command = tuple(filter(None, map(system.which, defaults)))[:1]
     return identify(command, system) if command else None
 
@@ -42,12 +34,13 @@ def _command(named: SettingValue, system: System) -> tuple[str, ...]:
     for program, arguments in ((named.text, []), (first, rest)):
         if path := system.which(program):
             return (path, *arguments)
-    found = (p for folder in system.paths("PATH") for p in system.find(folder, "*++*"))
+    found = (p for folder in system.env.paths("PATH") for p in system.find(folder, "*++*"))
     fix = suggest(first, map(os.path.basename, found), "give the path of a C++ compiler")
     raise bad_input("missing-compiler", f"there is no C++ compiler at {named}", fix)
 
 
 def identify(command: tuple[str, ...], system: System) -> Compiler:
+    """Asks a compiler which processor it builds for."""
     name = os.path.basename(command[0]).lower().removesuffix(".exe")
     output = system.run(command if name == "cl" else [*command, "-dumpmachine"])
     if name == "cl":  # with no arguments it prints "... Compiler Version 19.40.33811 for x64"
@@ -57,7 +50,7 @@ def identify(command: tuple[str, ...], system: System) -> Compiler:
     if found is None:
         reason = "it does not say which processor it builds for" if output.ok else output.complaint
         message = f"{' '.join(command)} is not a working C++ compiler: {reason}"
-        raise unmet("broken-compiler", message, "name a working one: pass --cxx PATH")
+        raise unmet("broken-compiler", message, "name a working one: " + setting("cxx", "PATH"))
     return Compiler(command, family_name(found[1]), name in ("cl", "clang-cl"))
 
 
@@ -75,7 +68,7 @@ def native_tuning(compiler: Compiler, system: System) -> tuple[str, ...]:
 def features_of(
     compiler: Compiler, family: Family, flags: Sequence[str], origin: str, system: System
 ) -> Features:
-    """What someone's own flags turn on, read from the compiler's macros."""
+    """What the user's or the project's flags turn on, read from the compiler's macros."""
     if compiler.is_msvc:
         return MSVC_STEPS.get("/" + flags[-1][1:], family.levels[family.baseline])
     output = system.run([*compiler.command, *flags, "-dM", "-E", *_SOURCE])
@@ -91,7 +84,17 @@ def features_of(
     return family.usable(frozenset(found | silent | ({"sahf"} if "sse4.2" in found else set())))
 
 
-class Trial:
+def try_flags(
+    wanted: Features, family: Family, compilers: Sequence[Compiler], system: System, *, tune: bool
+) -> Flags:
+    """The flags for as much of ``wanted`` as all of the compilers can honour."""
+    if compilers[0].is_msvc:
+        return spell_for_msvc(family, wanted)
+    tuning = native_tuning(compilers[0], system) if tune else ()
+    return _Trial(compilers, family, system).confirm(wanted, tuning)
+
+
+class _Trial:
     """Compiles and assembles one instruction of each feature, with every compiler of the build."""
 
     def __init__(self, compilers: Sequence[Compiler], family: Family, system: System) -> None:
@@ -142,7 +145,7 @@ class Trial:
         raise unmet(
             "broken-compiler",
             f"{self._compilers[0]} cannot compile even for {family.baseline}: {refusal.complaint}",
-            "repair the compiler and its assembler, or pass --cpu off",
+            "repair the compiler and its assembler, or " + setting("cpu", "off"),
         )
 
     def _refusal(

@@ -1,13 +1,15 @@
-"""The routes to this machine's CPU."""
+"""The ways to ask for this machine's CPU."""
 
 import importlib
 import importlib.util
 import os
 import sys
+from collections.abc import Callable
+from enum import Enum
 from types import ModuleType
 
 from ..base.notes import note
-from ..base.search import Missed, Search
+from ..base.search import Missed, Search, first_answer
 from ..base.system import System
 from . import pasted
 from .model import FAMILIES, Cpu, family_name
@@ -76,23 +78,30 @@ def from_py_cpuinfo(system: System) -> Cpu | Missed:
     return cpu
 
 
-METHODS = {
-    "probe": from_probe,
-    "/proc/cpuinfo": from_kernel,
-    "sysctl": from_sysctl,
-    "py-cpuinfo": from_py_cpuinfo,
+class Method(Enum):
+    PROBE = "probe"
+    KERNEL = "/proc/cpuinfo"
+    SYSCTL = "sysctl"
+    PY_CPUINFO = "py-cpuinfo"
+
+
+METHODS: dict[Enum, Callable[[System], Cpu | Missed]] = {
+    Method.PROBE: from_probe,
+    Method.KERNEL: from_kernel,
+    Method.SYSCTL: from_sysctl,
+    Method.PY_CPUINFO: from_py_cpuinfo,
 }
 
 
-def detect(system: System) -> Search[Cpu]:
+def detect(system: System) -> tuple[Cpu | None, Search]:
     family = family_name(system.processor)
     if family not in FAMILIES:
-        return Search({"uname": lambda _: Cpu(family)}, system)
-    search = Search(METHODS, system)
-    if search.route == "py-cpuinfo":
+        return Cpu(family), Search(attempts=("uname: answered",))
+    cpu, search = first_answer(METHODS, system)
+    if search.method is Method.PY_CPUINFO:
         message = "the CPU was read with py-cpuinfo, which is slow and misses newer features"
-        search.notes.append(note("cpu-route-slow", message, "install archresolve with pip"))
-    return search
+        search = search.noting(note("cpu-route-slow", message, "install archresolve with pip"))
+    return cpu, search
 
 
 def _only_cpu(text: str, system: System) -> Cpu | Missed:

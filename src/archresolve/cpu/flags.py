@@ -10,15 +10,6 @@ _V2, _V3, _V4 = (X86_64.levels[f"x86-64-v{n}"] for n in (2, 3, 4))
 # MSVC has only these steps, and each lets it use everything in the set.
 MSVC_STEPS = {"/arch:AVX512": _V4, "/arch:AVX2": _V3, "/arch:AVX": X86_64.with_needs(_V2 | {"avx"})}
 
-# These follow the target's own flags. A later -march does not undo an -m flag, so each feature that
-# a compiler may use in integer code is also turned off by name.
-_INSULATED = ("-mgeneral-regs-only", "-fno-lto", "-fno-sanitize=all", "-w")
-_INTEGER_FEATURES = ("sse3", "bmi", "bmi2", "lzcnt", "movbe", "popcnt", "tbm")
-GUARD_FLAGS = {
-    X86_64.name: ("-march=x86-64", *(f"-mno-{name}" for name in _INTEGER_FEATURES), *_INSULATED),
-    AARCH64.name: ("-march=armv8-a", *_INSULATED),
-}
-
 
 class Flags(NamedTuple):
     level: str

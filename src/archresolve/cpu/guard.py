@@ -1,4 +1,4 @@
-"""The feature table as the C header that the guard is compiled with."""
+"""What the guard is compiled with: the feature table as a C header, and its flags."""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,6 +7,15 @@ from .features import Family, Feature
 from .x86 import X86_64
 
 _CONDITIONS = {X86_64: "__x86_64__", AARCH64: "__aarch64__"}
+
+# These follow the target's own flags. A later -march does not undo an -m flag, so each feature that
+# a compiler may use in integer code is also turned off by name.
+_INSULATED = ("-mgeneral-regs-only", "-fno-lto", "-fno-sanitize=all", "-w")
+_INTEGER_FEATURES = ("sse3", "bmi", "bmi2", "lzcnt", "movbe", "popcnt", "tbm")
+GUARD_FLAGS = {
+    X86_64.name: ("-march=x86-64", *(f"-mno-{name}" for name in _INTEGER_FEATURES), *_INSULATED),
+    AARCH64.name: ("-march=armv8-a", *_INSULATED),
+}
 
 
 def render() -> str:

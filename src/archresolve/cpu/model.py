@@ -1,4 +1,4 @@
-"""A machine's CPU."""
+"""A machine's CPU, and a compiler for one."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -41,3 +41,12 @@ class Cpu(NamedTuple):
     @property
     def level(self) -> str | None:
         return self.table.level_of(self.features) if self.table else None
+
+
+class Compiler(NamedTuple):
+    command: tuple[str, ...]
+    family: str  # the processor that it builds for
+    is_msvc: bool = False
+
+    def __str__(self) -> str:
+        return " ".join(self.command)

@@ -15,13 +15,16 @@ from .x86 import X86_64
 _ALWAYS_LISTED = {X86_64: {"fpu", "sse2"}, AARCH64: {"fp", "asimd"}}
 _WORDS = re.compile(r"[a-z0-9_ \t]+")
 _CUT = re.compile(r"(\.\.\.|…|(?<=\w)>)\s*$")
+# What is left of a Chinese label that was saved as GBK. A colon alone ends as U+FFFD.
+_GBK_LABEL = "型号名称：".encode("gbk").decode(errors="replace")
 _BRAND = re.compile(
-    r"(?:^\W*(?:model name|型号名称|machdep\.cpu\.brand_string|cpu)\s*[:：=]\s*(\D.*)"
-    r"|[:：]\s*((?:\d+th Gen )?(?:Intel\(R\)|INTEL\(R\)|AMD (?:EPYC|Ryzen)).*))",
+    r"(?:(?:^\W*(?:model name|型号名称|machdep\.cpu\.brand_string|cpu)\s*[:：=]"
+    rf"|{_GBK_LABEL})\s*(\D.*)"
+    r"|[:：\ufffd]\s*((?:\d+th Gen )?(?:Intel\(R\)|INTEL\(R\)|AMD (?:EPYC|Ryzen)).*))",
     re.I,
 )
 _OTHER_FAMILY = (
-    r"[:：]\s*(?:(ppc64le|ppc64|s390x|riscv64|loongarch64|armv[67]l)\s*$|(POWER)\d|(rv64)i)"
+    r"[:：\ufffd]\s*(?:(ppc64le|ppc64|s390x|riscv64|loongarch64|armv[67]l)\s*$|(POWER)\d|(rv64)i)"
 )
 _SYSCTL = r"\b(hw\.optional\.[\w.]+|machdep\.cpu\.\w*features)\s*[:=] *(.*)"
 

@@ -11,7 +11,7 @@ class CpuPlan(NamedTuple):
     level: str | None = None
     feature_set: Features = frozenset()
     options: tuple[str, ...] = ()
-    replaces: tuple[str, ...] = ()  # flags that give way to ours wherever they stand
+    replaces: tuple[str, ...] = ()  # flags that ours override wherever they stand
 
     @property
     def features(self) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ..base.notes import bad_input, suggest
-from ..settings.values import Rank, Settings, SettingValue
+from ..settings.values import Mode, Rank, Settings, SettingValue
 from .features import Family, Features
 from .model import FAMILIES
 
@@ -16,24 +16,34 @@ _LEVEL_SYNONYMS = {"x86-64-v1": "x86-64", "aarch64": "armv8-a", "armv9.0-a": "ar
 Spec = dict[Family, Features]  # `aes` alone means something in each family
 
 
-class OwnFlags(NamedTuple):
-    """A -march in the person's compiler flags, with the -m flags beside it."""
-
-    flags: tuple[str, ...]
+class Limit(NamedTuple):
+    spec: Spec
+    source: SettingValue
 
 
 class CpuRequest(NamedTuple):
-    choice: str | Spec | OwnFlags
+    mode: Mode
+    spec: Spec  # the level, in Mode.EXPLICIT
     chosen_by: SettingValue | None
-    minimums: tuple[tuple[Spec, SettingValue], ...]
-    maximums: tuple[tuple[Spec, SettingValue], ...]
+    minimums: tuple[Limit, ...]
+    maximums: tuple[Limit, ...]
     cxx: SettingValue | None
-    machine_flags: tuple[str, ...]  # every -m flag that the person's compiler flags hold
-    exported: str = ""  # flags that `--print env` put among them, which are nobody's choice
+    machine_flags: tuple[str, ...]  # every -m flag that the user's compiler flags hold
+    exported: str = ""  # flags that `--print env` put among them, which are not a choice
+
+    @property
+    def origin(self) -> str:
+        return self.chosen_by.origin if self.chosen_by else ""
+
+    @property
+    def own_flags(self) -> tuple[str, ...]:
+        """In Mode.FLAGS: the user's -march, with the -m flags beside it."""
+        defaults = default_flags(self.machine_flags)
+        return tuple(flag for flag in self.machine_flags if flag not in defaults)
 
     @property
     def replaced(self) -> tuple[str, ...]:
-        """The flags that give way to ours wherever they stand."""
+        """The flags that ours override wherever they stand."""
         return (*filter(None, [self.exported]), *default_flags(self.machine_flags))
 
 
@@ -43,17 +53,19 @@ def parse_request(
     cxx_flags = cxx_flags.replace(exported, "")
     flags = tuple(word for word in cxx_flags.split() if re.match(r"-m[a-z0-9]|[-/]arch:", word))
     from_flags = _choice_in(flags, flags_origin)
-    given = Settings([*settings.values, *from_flags]).choice("cpu", hardware=["machine"])
-    choice: str | Spec | OwnFlags = "auto"
-    if given in from_flags and given.text != "native":
-        choice = OwnFlags(tuple(flag for flag in flags if flag not in default_flags(flags)))
-    elif given:
-        choice = given.parse(parse_choice)
+    chosen_by = Settings([*settings.values, *from_flags]).choice("cpu", hardware=["machine"])
+    choice: Mode | Spec = Mode.AUTO
+    if chosen_by in from_flags and chosen_by.text != Mode.NATIVE.value:
+        choice = Mode.FLAGS
+    elif chosen_by:
+        choice = chosen_by.parse(parse_choice)
+    mode, spec = (choice, {}) if isinstance(choice, Mode) else (Mode.EXPLICIT, choice)
     return CpuRequest(
-        choice,
-        given,
-        tuple((g.parse(parse_spec), g) for g in settings.every("cpu-min")),
-        tuple((g.parse(parse_spec), g) for g in settings.every("cpu-max")),
+        mode,
+        spec,
+        chosen_by,
+        tuple(Limit(value.parse(parse_spec), value) for value in settings.every("cpu-min")),
+        tuple(Limit(value.parse(parse_spec), value) for value in settings.every("cpu-max")),
         settings.winner("cxx"),
         flags,
         exported,
@@ -78,10 +90,12 @@ def _choice_in(flags: tuple[str, ...], origin: str) -> list[SettingValue]:
     return [SettingValue("cpu", text, Rank.BUILD_ENVIRONMENT, origin)]
 
 
-def parse_choice(text: str) -> str | Spec:
+def parse_choice(text: str) -> Mode | Spec:
+    """A value of the `cpu` setting."""
     word = text.lower()
-    word = "off" if word in ("false", "no", "0") else word
-    return word if word in KEYWORDS else parse_spec(text)
+    if word in ("false", "no", "0"):  # CMake reads these as OFF
+        return Mode.OFF
+    return Mode(word) if word in KEYWORDS else parse_spec(text)
 
 
 def parse_spec(text: str) -> Spec:
@@ -96,20 +110,19 @@ def parse_spec(text: str) -> Spec:
             spec[family] = family.with_needs(base.union(*filter(None, parts)))
     if spec:
         return spec
-    strangers = [w for w in words if not any(_meaning(w, family) for family in FAMILIES.values())]
-    if words and not strangers:
+    unknown = [w for w in words if not any(_meaning(w, family) for family in FAMILIES.values())]
+    if words and not unknown:
         message = f"{text!r} mixes CPU families"
         raise bad_input("bad-value", message, "name one family's level and features")
-    word = strangers[0] if strangers else text
+    word = unknown[0] if unknown else text
     valid = [*KEYWORDS, *(name for f in FAMILIES.values() for name in (*f.levels, *f.features))]
     example = "write a level with extras, such as x86-64-v3+avxvnni or armv8.2-a+dotprod"
-    fix = (
-        "did you mean x86-64-v4?"
-        if word in ("avx512", "avx-512")
-        else suggest(word, valid, example)
-    )
     if word in KEYWORDS:
         fix = example
+    elif word in ("avx512", "avx-512"):
+        fix = "did you mean x86-64-v4?"
+    else:
+        fix = suggest(word, valid, example)
     raise bad_input("bad-value", f"{word[:60]!r} is not a CPU level or feature", fix)
 
 

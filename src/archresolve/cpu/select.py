@@ -3,13 +3,17 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ..base.build import Elsewhere
-from ..base.notes import Note, note, some, unmet, warning
+from ..base.notes import Note, note, setting, some, unmet, warning
+from ..settings.values import Mode
 from .features import Family, Features
 from .model import Cpu
 from .request import CpuRequest
 
-_NAME_IT = "pass --machine FILE for the machine that it will run on, or pass --cpu LEVEL"
+_NAME_IT = (
+    setting("machine", "FILE")
+    + " for the machine that it will run on, or "
+    + setting("cpu", "LEVEL")
+)
 
 
 class Wanted(NamedTuple):
@@ -50,19 +54,21 @@ def _held_down(each: Mapping[str, Features], common: Features, family: Family) -
     return (note("cpu-held-down", "\n".join(lines), fix),)
 
 
-def portable(family: Family, request: CpuRequest, elsewhere: Elsewhere | None = None) -> Wanted:
+def portable(family: Family, request: CpuRequest, because: str = "") -> Wanted:
+    """``because`` says why, where `portable` is not what was asked for."""
     minimums = (spec.get(family, frozenset()) for spec, _ in request.minimums)
     wanted = Wanted(family.levels[family.portable].union(*minimums), "portable")
     wanted = within_limits(wanted, family, request)
-    if elsewhere is None:
+    if not because:
         return wanted
-    report = warning if request.choice == "native" else note
-    message = f"{elsewhere.reason}; building for any {family.describe(wanted.features)} CPU"
+    report = warning if request.mode is Mode.NATIVE else note
+    message = f"{because}; building for any {family.describe(wanted.features)} CPU"
     notes = (report("cpu-portable", message, _NAME_IT),)
-    return Wanted(wanted.features, f"portable: {elsewhere.reason}", notes)
+    return Wanted(wanted.features, f"portable: {because}", notes)
 
 
 def within_limits(wanted: Wanted, family: Family, request: CpuRequest) -> Wanted:
+    """Without what the project's maximum, or the user's -mno- flags, rule out."""
     features, reason = wanted.features, wanted.reason
     for spec, given in request.maximums:
         if family in spec and not features <= spec[family]:
@@ -78,11 +84,11 @@ def check_limits(features: Features, what: str, family: Family, request: CpuRequ
     for spec, given in request.minimums:
         if missing := spec.get(family, frozenset()) - features:
             message = f"{what} lacks {_names(family, missing)}, and the project needs {given}"
-            raise unmet("cpu-breaks-limit", message, f"pass --cpu {given.text}, or more")
+            raise unmet("cpu-breaks-limit", message, setting("cpu", given.text) + ", or more")
     for spec, given in request.maximums:
         if excess := features - spec.get(family, features):
             message = f"{what} has {_names(family, excess)}, and the project allows at most {given}"
-            raise unmet("cpu-breaks-limit", message, f"pass --cpu {given.text}, or less")
+            raise unmet("cpu-breaks-limit", message, setting("cpu", given.text) + ", or less")
 
 
 def coverage(
@@ -96,7 +102,9 @@ def coverage(
     missing = _names(family, frozenset().union(*lacking.values()))
     message = f'{what} will die of "Illegal instruction" on {some(lacking)}, which lacks {missing}'
     report = warning if described else note
-    return (report("cpu-not-covered", message, "if it has to run there, pass --cpu native"),)
+    return (
+        report("cpu-not-covered", message, "if it has to run there, " + setting("cpu", "native")),
+    )
 
 
 def flags_above_level(

@@ -4,7 +4,7 @@ import functools
 import re
 from typing import NamedTuple
 
-from ..base.notes import InputError, bad_input, nearest
+from ..base.notes import InputError, bad_input, nearest, setting
 from .card_table import CHIPS, MODELS, PCI_IDS
 from .model import Card
 from .targets import Capability
@@ -66,7 +66,7 @@ def _refusal(name: str) -> InputError:
         )
     if re.search(r"\b(amd|radeon|rx ?\d+|mi\d+x?|arc|intel)\b", name, re.I):
         message = f"{name[:80]!r} is not an NVIDIA card, so it cannot run CUDA code"
-        return bad_input("unknown-gpu", message, "pass --cuda off")
+        return bad_input("unknown-gpu", message, setting("cuda", "off"))
     close = nearest(name, (model for models in MODELS.values() for model in _split(models)), 0.7)
     return bad_input(
         "unknown-gpu",

@@ -1,65 +1,100 @@
-"""From a request, the target machines and a toolkit to the CUDA plan. Pure."""
+"""From a request, the target machines and the toolchains to the CUDA plan. Pure."""
 
 from collections.abc import Sequence
 
-from ..base.build import Elsewhere
-from ..base.notes import Note, ResolveError, note, some, unmet, warning
+from ..base.build import GpuBuild, Purpose
+from ..base.notes import Note, ResolveError, note, setting, some, unmet, warning
+from ..settings.values import Mode
 from . import messages, select
-from .model import TargetGpu
+from .model import Driver, Gpus, TargetGpu, target_gpus
 from .plan import CudaPlan
 from .request import CudaRequest
-from .targets import Targets
-from .toolkit import Toolkit
+from .toolkit import Toolchains, Toolkit
+from .toolkit_choice import with_local_fix
 
-_NAME_IT = "pass --gpu NAME for the card that it will run on, or pass --cuda portable"
+_NAME_IT = (
+    setting("gpu", "NAME") + " for the card that it will run on, or " + setting("cuda", "portable")
+)
+
+
+def gpus_to_serve(
+    request: CudaRequest, machines: Sequence[Gpus]
+) -> tuple[list[TargetGpu], list[Note]]:
+    """Named cards replace those of the machines, but not their drivers."""
+    if request.cards:
+        drivers = [machine.driver for machine in machines] or [Driver()]
+        machines = [Gpus(request.cards, driver) for driver in drivers]
+    return target_gpus(machines)
 
 
 def decide(
     request: CudaRequest,
-    seats: Sequence[TargetGpu],
-    toolkit: Toolkit | None,
-    elsewhere: Elsewhere | None,
-    *,
-    jetson: bool,
-    described: bool,
+    machines: Sequence[Gpus],
+    toolchains: Toolchains,
+    build: GpuBuild,
+    purpose: Purpose,
 ) -> tuple[CudaPlan | None, list[Note]]:
-    """``seats`` is empty where the cards are unknown or are not this machine's to tell."""
-    choice, limits = request.choice, request.limits
-    origin = request.chosen_by.origin if request.chosen_by else ""
+    """``machines`` is empty where their cards are unknown or do not count."""
+    toolkit = toolchains.chosen
+    if build.is_optional and toolkit is None:
+        return None, []
+    if build.is_required and not (toolkit and toolkit.compiler):
+        raise ResolveError(select.no_toolkit())
+    gpus, unidentified = gpus_to_serve(request, machines)
+    try:
+        plan, notes = _plan(request, gpus, toolkit, purpose)
+    except ResolveError as failure:
+        errors = [with_local_fix(n, toolchains, request, gpus, build) for n in failure.notes]
+        if not (build.is_required or request.implies_use):
+            otherwise = "; for a build without CUDA, " + setting("cuda", "off")
+            errors = [error._replace(fix=error.fix + otherwise) for error in errors]
+        raise ResolveError(*errors) from None
+    if plan:
+        plan = plan._replace(host_compiler=toolchains.new_host_compiler, gpus=tuple(gpus))
+    return plan, [*unidentified, *toolchains.notes, *notes, *toolchains.host.notes]
+
+
+def _plan(
+    request: CudaRequest, gpus: Sequence[TargetGpu], toolkit: Toolkit | None, purpose: Purpose
+) -> tuple[CudaPlan | None, list[Note]]:
+    mode, limits, origin = request.mode, request.limits, request.origin
+    jetson = purpose.cpu_family == "aarch64"
     if toolkit and (beyond := limits.feature_beyond(toolkit)):
-        feature, given = beyond
+        feature, source = beyond
         raise unmet(
             "toolkit-lacks-feature",
-            f"{feature.name} (from {given.origin}) needs CUDA {feature.first_release} or newer, "
+            f"{feature.name} (from {source.origin}) needs CUDA {feature.first_release} or newer, "
             f"and the toolkit is {toolkit.release}",
             messages.install(feature.first_release, or_newer=True),
         )
-    detects = choice in ("auto", "native")
-    if isinstance(choice, Targets):
-        select.check_list(choice, origin, toolkit, limits)
-        targets, notes, reason = choice, select.coverage(choice, origin, seats), f"from {origin}"
-    elif detects and seats:
-        targets, notes = select.for_cards(seats, toolkit, limits)
-        reason = f"for {some(seat.label for seat in seats)}"
+    if mode is Mode.EXPLICIT:
+        targets, reason = request.targets, f"from {origin}"
+        select.check_list(targets, origin, toolkit, limits)
+        notes = select.coverage(targets, origin, gpus)
+    elif mode.detects and gpus:
+        targets, notes = select.for_cards(gpus, toolkit, limits)
+        reason = f"for {some(gpu.label for gpu in gpus)}"
     elif toolkit is None:
-        if detects:
-            return None, [select.no_toolkit()] if request.implies_cuda else []
-        raise ResolveError(select.no_toolkit())
-    elif detects:
-        targets = select.broad("portable", toolkit, limits, jetson=jetson)
-        why = "the machine files name no known GPU" if described else "no GPU was found"
-        why = elsewhere.reason if elsewhere else why
-        notes, reason = [_instead_of_native(choice, why, elsewhere)], f"portable: {why}"
+        if not mode.detects:
+            raise ResolveError(select.no_toolkit())
+        return None, [select.no_toolkit()] if request.implies_use else []
+    elif mode.detects:
+        targets = select.broad(Mode.PORTABLE, toolkit, limits, jetson=jetson)
+        why, said = _why_portable(mode, purpose)
+        notes, reason = [said], f"portable: {why}"
     else:
-        targets = select.broad(choice, toolkit, limits, jetson=jetson)
-        notes, reason = select.coverage(targets, origin, seats), f"{choice}, from {origin}"
-    notes += messages.against_drivers(targets, toolkit, seats) if toolkit else [select.no_toolkit()]
+        targets = select.broad(mode, toolkit, limits, jetson=jetson)
+        notes, reason = select.coverage(targets, origin, gpus), f"{mode.value}, from {origin}"
+    notes += messages.against_drivers(targets, toolkit, gpus) if toolkit else [select.no_toolkit()]
     return CudaPlan(targets, reason, toolkit), notes
 
 
-def _instead_of_native(choice: str, why: str, elsewhere: Elsewhere | None) -> Note:
-    message = f"{why}; building for every common GPU, which takes several times as long"
-    if elsewhere is None:
-        return warning("no-gpu", message, _NAME_IT)
-    report = warning if choice == "native" else note
-    return report("cuda-portable", message, _NAME_IT)
+def _why_portable(mode: Mode, purpose: Purpose) -> tuple[str, Note]:
+    """The reason in a few words, and as a note."""
+    effect = "building for every common GPU, which takes several times as long"
+    looked_here = mode is Mode.NATIVE and purpose.may_look_here
+    if purpose.is_for_unknown_machines and not looked_here:
+        report = warning if mode is Mode.NATIVE else note
+        return purpose.reason, report("cuda-portable", f"{purpose.reason}; {effect}", _NAME_IT)
+    why = "the machine files name no known GPU" if purpose.is_described else "no GPU was found"
+    return why, warning("no-gpu", f"{why}; {effect}", _NAME_IT)

@@ -1,13 +1,15 @@
-"""The routes to this machine's cards. Together they take under five seconds, whatever hangs."""
+"""The ways to ask for this machine's cards. Together they take under 5 s, whatever hangs."""
 
 import importlib.util
 import os
 import re
 import sys
+from collections.abc import Callable
+from enum import Enum
 from typing import Any
 
-from ..base.notes import Note, note, warning
-from ..base.search import Missed, Search
+from ..base.notes import Note, note, setting, warning
+from ..base.search import Missed, Search, first_answer
 from ..base.system import System
 from .model import Card, Driver, Gpus
 from .releases import Release
@@ -81,16 +83,25 @@ def from_table(system: System) -> Gpus | Missed:
     return Gpus(tuple(cards), Driver.numbered(kernel_module_version(system)))
 
 
-METHODS = {
-    "NVML": from_nvml,
-    "driver API": from_driver_api,
-    "nvidia-smi": from_nvidia_smi,
-    "fallback table": from_table,
+class Method(Enum):
+    NVML = "NVML"
+    DRIVER_API = "driver API"
+    NVIDIA_SMI = "nvidia-smi"
+    TABLE = "fallback table"
+
+
+METHODS: dict[Enum, Callable[[System], Gpus | Missed]] = {
+    Method.NVML: from_nvml,
+    Method.DRIVER_API: from_driver_api,
+    Method.NVIDIA_SMI: from_nvidia_smi,
+    Method.TABLE: from_table,
 }
 
 
-def detect(system: System) -> Search[Gpus]:
-    return Search(METHODS, system)
+def detect(system: System) -> tuple[Gpus, Search]:
+    """Every card, hidden or not."""
+    gpus, search = first_answer(METHODS, system)
+    return gpus or Gpus(), search
 
 
 def kernel_module_version(system: System) -> str:
@@ -104,7 +115,12 @@ def kernel_module_version(system: System) -> str:
 def _is_surely_absent(library: str, system: System) -> bool:
     """Saves starting a process on a machine that shows no trace of a driver."""
     devices = ("/dev/nvidiactl", "/dev/dxg", "/dev/nvhost-gpu", "/dev/nvgpu", "/proc/driver/nvidia")
-    folders = [*system.paths("LD_LIBRARY_PATH"), f"{sys.base_prefix}/lib", "/usr/lib", "/usr/lib64"]
+    folders = [
+        *system.env.paths("LD_LIBRARY_PATH"),
+        f"{sys.base_prefix}/lib",
+        "/usr/lib",
+        "/usr/lib64",
+    ]
     folders.append(f"/usr/lib/{system.processor}-linux-gnu")
     traces = [*map(system.place, devices), *(os.path.join(folder, library) for folder in folders)]
     if system.platform != "linux" or "LD_PRELOAD" in system.env or any(map(os.path.exists, traces)):
@@ -113,32 +129,32 @@ def _is_surely_absent(library: str, system: System) -> bool:
 
 
 def _ask_library(
-    system: System, route: str, question: list[str], seconds: float, errors: _Meanings
+    system: System, method: str, question: list[str], seconds: float, errors: _Meanings
 ) -> Gpus | Missed:
     command = [sys.executable, "-I", "-S", _QUERY, *question]
     output = system.run(command, seconds=seconds, without=["CUDA_VISIBLE_DEVICES"])
     if re.search(r"stub (version|library)|always run with libnvidia-ml", output.out + output.err):
         return Missed(STUB.message, STUB)
     if not output.ok:
-        return _broken(route, output.complaint)
+        return _broken(method, output.complaint)
     import json
 
     try:
         answer = json.loads(output.out.rstrip().rpartition("\n")[2])
     except ValueError:
-        return _broken(route, "its answer cannot be read")
+        return _broken(method, "its answer cannot be read")
     if "absent" in answer:
         return Missed(answer["absent"])
     if "error" in answer:
         known = errors.get(answer["error"])
         if isinstance(known, Note):
             return Missed(known.message, known)
-        return Missed(known) if known else _broken(route, f"error {answer['error']}")
+        return Missed(known) if known else _broken(method, f"error {answer['error']}")
     cards = tuple(map(_card, answer["cards"]))
     if not cards:
         return Missed("no device")
     if not any(card.capability for card in cards):
-        return _broken(route, "it gave no valid compute capability")
+        return _broken(method, "it gave no valid compute capability")
     cuda = answer["cuda"] or 0
     release = Release(cuda // 1000, cuda % 1000 // 10) if 1000 < cuda < 100_000 else None
     return Gpus(cards, Driver(answer.get("driver") or kernel_module_version(system), release))
@@ -152,9 +168,9 @@ def _card(answer: dict[str, Any]) -> Card:
     return Card(name, capability, answer["uuid"] or "", answer.get("bus", ""))
 
 
-def _broken(route: str, reason: str) -> Missed:
-    fix = "run nvidia-smi to see the driver's state; to skip detection, pass --gpu NAME"
-    return Missed(reason, note("gpu-route-failed", f"{route} failed: {reason}", fix))
+def _broken(method: str, reason: str) -> Missed:
+    fix = "run nvidia-smi to see the driver's state; to skip detection, " + setting("gpu", "NAME")
+    return Missed(reason, note("gpu-route-failed", f"{method} failed: {reason}", fix))
 
 
 def _identify(name: str, pci_device: int | None = None) -> Capability | None:

@@ -2,35 +2,29 @@
 
 import os
 import re
-from typing import NamedTuple
 
-from ..base.build import Build
-from ..base.notes import Note, note, warning
+from ..base.build import GpuBuild
+from ..base.notes import note, warning
 from ..base.system import System
 from .releases import RELEASES
-from .toolkit import Toolkit
+from .toolkit import Host, Toolkit
 
 _FLAG_VARIABLES = ("CUDAFLAGS", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS")
 
 
-class Host(NamedTuple):
-    compiler: str = ""  # empty where nvcc does not use one that can be asked
-    switched: bool = False
-    notes: tuple[Note, ...] = ()
-
-
-def choose_host(toolkit: Toolkit, build: Build, system: System) -> Host:
+def choose_host(toolkit: Toolkit, build: GpuBuild, system: System) -> Host:
+    """The one that nvcc would use, unless it refuses that one and nobody named it."""
     if not toolkit.compiler or toolkit.is_clang or system.platform == "win32":
         return Host()
-    flags = " ".join([build.cuda_flags, *(system.env.get(name, "") for name in _FLAG_VARIABLES)])
+    flags = " ".join([build.flags, *(system.env.get(name, "") for name in _FLAG_VARIABLES)])
     in_flags = re.search(r"(?:-ccbin|--compiler-bindir)[= ]\s*(\S+)", flags)
-    named = build.cuda_host or system.chosen("CUDAHOSTCXX") or (in_flags and in_flags[1])
+    named = build.host or system.env.chosen("CUDAHOSTCXX") or (in_flags and in_flags[1])
     named = named or system.env.get("NVCC_CCBIN")
     compiler = system.which(named or "gcc") or system.which(os.path.join(named or ".", "gcc"))
     if compiler is None:
         return Host()
     # With CUDA enabled, CMake has already compiled through this pair.
-    if build.cuda_compiler or "allow-unsupported-compiler" in flags:
+    if build.compiler or "allow-unsupported-compiler" in flags:
         return Host(compiler)
     refusal = refusal_of(toolkit, compiler, system)
     if refusal is None:
@@ -62,7 +56,7 @@ def refusal_of(toolkit: Toolkit, compiler: str, system: System) -> str | None:
 def _installed(system: System) -> list[str]:
     """Newest first, and gcc before clang."""
     found = []
-    for folder in system.paths("PATH"):
+    for folder in system.env.paths("PATH"):
         for path in system.find(folder, "*g++*"):
             if name := re.fullmatch(r"(clan)?g\+\+(?:-([0-9]+))?", os.path.basename(path)):
                 found.append((bool(name[1]), -int(name[2] or 0), path))

@@ -2,43 +2,46 @@
 
 from collections.abc import Sequence
 
-from ..base.notes import Note, error, note, some, warning
+from ..base.notes import Note, error, note, setting, some, warning
 from .limits import Limits, best_for
 from .model import TargetGpu
 from .releases import LIFETIMES, RELEASES, Release, driver_for, lifetime_of
 from .targets import Capability, Suffix, Target, Targets
 from .toolkit import Toolkit
 
-_OTHER_CARD = "this project cannot run on that card; to build for another, pass --gpu NAME"
+_OTHER_CARD = "this project cannot run on that card; to build for another, " + setting(
+    "gpu", "NAME"
+)
 
 
 def install(release: Release | None, *, or_newer: bool) -> str:
     if release is None:
-        return "install a newer CUDA toolkit and pass --nvcc PATH"
+        return "install a newer CUDA toolkit and " + setting("nvcc", "PATH")
     if or_newer:
-        return f"install CUDA {release} or newer and pass --nvcc PATH"
-    return f"install CUDA {release} and pass --nvcc /usr/local/cuda-{release}/bin/nvcc"
+        return f"install CUDA {release} or newer and " + setting("nvcc", "PATH")
+    return f"install CUDA {release} and " + setting("nvcc", f"/usr/local/cuda-{release}/bin/nvcc")
 
 
-def unserved(seat: TargetGpu, toolkit: Toolkit | None, limits: Limits) -> Note:
-    gpu = seat.capability
+def unserved(gpu: TargetGpu, toolkit: Toolkit | None, limits: Limits) -> Note:
+    """Why no target runs on the card."""
+    capability = gpu.capability
     for feature, given in limits.features:
-        if not feature.is_in(gpu):
-            message = f"{seat.label} lacks {feature.name} (from {given.origin})"
+        if not feature.is_in(capability):
+            message = f"{gpu.label} lacks {feature.name} (from {given.origin})"
             return error(
                 "gpu-lacks-feature", f"{message}, which needs {feature.needs}", _OTHER_CARD
             )
     for minimum, given in limits.minimums:
-        if gpu < minimum:
-            message = f"{seat.label} is older than the project's minimum, {given}"
+        if capability < minimum:
+            message = f"{gpu.label} is older than the project's minimum, {given}"
             return error("gpu-below-minimum", message, _OTHER_CARD)
-    possible = best_for(gpu, limits.allowed({*LIFETIMES, Target(gpu)}))
+    possible = best_for(capability, limits.allowed({*LIFETIMES, Target(capability)}))
     if toolkit is None or possible is None:
         lists = " and ".join(str(given) for _, given in limits.supported or limits.features)
-        message = f"no target within the project's limits runs on {seat.label}: {lists}"
+        message = f"no target within the project's limits runs on {gpu.label}: {lists}"
         return error("gpu-not-supported", message, _OTHER_CARD)
     first, last = LIFETIMES.get(possible.real_and_virtual, (None, None))
-    cause = f"{toolkit} cannot build for {seat.label}"
+    cause = f"{toolkit} cannot build for {gpu.label}"
     if last and last < toolkit.release:
         oldest = min(toolkit.targets).name
         detail = f"It has no target before sm_{oldest}; {last} is the last toolkit for this one."
@@ -47,24 +50,26 @@ def unserved(seat: TargetGpu, toolkit: Toolkit | None, limits: Limits) -> Note:
     return error("toolkit-too-old", f"{cause}\n{detail}", install(first, or_newer=True))
 
 
-def inexact(seat: TargetGpu, best: Target, toolkit: Toolkit | None) -> Note:
-    gpu = seat.capability
+def inexact(gpu: TargetGpu, best: Target, toolkit: Toolkit | None) -> Note:
+    """Why the card gets code that was made for another chip."""
+    capability = gpu.capability
     used = f"machine code for sm_{best.name}"
     if not best.machine_code:
         used = f"PTX for {best.name}, which the driver compiles at the first start"
-    if toolkit is None or toolkit.has_exactly(gpu):
-        message = f"the project has no target of its own for {seat.label}; using {used}"
+    if toolkit is None or toolkit.has_exactly(capability):
+        message = f"the project has no target of its own for {gpu.label}; using {used}"
         report = note if best.machine_code else warning
         return report("nearest-supported", message, "nothing to do, unless the project adds one")
-    span = lifetime_of(gpu)
+    span = lifetime_of(capability)
     return warning(
         "gpu-newer-than-toolkit",
-        f"{toolkit} has no target for {seat.label}; using {used}",
+        f"{toolkit} has no target for {gpu.label}; using {used}",
         "for its full speed, " + install(span.first if span else None, or_newer=True),
     )
 
 
 def rejected(target: Target, origin: str, toolkit: Toolkit) -> Note:
+    """For a listed target that the toolkit does not have."""
     cause = f"{toolkit} cannot build {target.name} (from {origin})"
     span = LIFETIMES.get(target.real_and_virtual)
     twins = [t for t in toolkit.targets if t.capability.is_same_chip(target.capability)]
@@ -75,22 +80,22 @@ def rejected(target: Target, origin: str, toolkit: Toolkit) -> Note:
         known = ", ".join(t.name for t in sorted(toolkit.targets) if t.suffix is Suffix.PLAIN)
         fix = f"use one of {known}; `archresolve gpu NAME` prints a card's number"
     elif span.last and span.last < toolkit.release:
-        fix = f"take it out of the list, or {install(span.last, or_newer=False)}"
+        fix = "take it out of the list, or " + install(span.last, or_newer=False)
     else:
-        fix = f"take it out of the list, or {install(span.first, or_newer=True)}"
+        fix = "take it out of the list, or " + install(span.first, or_newer=True)
     return error("target-rejected", cause, fix)
 
 
-def against_drivers(targets: Targets, toolkit: Toolkit, seats: Sequence[TargetGpu]) -> list[Note]:
+def against_drivers(targets: Targets, toolkit: Toolkit, gpus: Sequence[TargetGpu]) -> list[Note]:
     """An older major runs nothing. An older minor runs machine code, but no PTX."""
     release = toolkit.release
-    stopped = [seat for seat in seats if not seat.driver.runs_programs_of(release)]
+    stopped = [gpu for gpu in gpus if not gpu.driver.runs_programs_of(release)]
     without_ptx = [
-        seat
-        for seat in seats
-        if seat not in stopped
-        and not seat.driver.reads_ptx_of(release)
-        and _needs_ptx(targets, seat.capability)
+        gpu
+        for gpu in gpus
+        if gpu not in stopped
+        and not gpu.driver.reads_ptx_of(release)
+        and _needs_ptx(targets, gpu.capability)
     ]
     notes = []
     if stopped:
@@ -112,10 +117,10 @@ def _needs_ptx(targets: Targets, gpu: Capability) -> bool:
     return not has_machine_code and any(target.ptx_runs_on(gpu) for target in targets)
 
 
-def _old_driver(seats: Sequence[TargetGpu], toolkit: Toolkit, needed: Release) -> tuple[str, str]:
-    runs = min(seat.driver.cuda for seat in seats if seat.driver.cuda)
-    cards = some(seat.label for seat in seats)
+def _old_driver(gpus: Sequence[TargetGpu], toolkit: Toolkit, needed: Release) -> tuple[str, str]:
+    runs = min(gpu.driver.cuda for gpu in gpus if gpu.driver.cuda)
+    cards = some(gpu.label for gpu in gpus)
     return (
         f"the driver of {cards} runs CUDA up to {runs}, and the toolkit is {toolkit.release}",
-        f"update the driver to {driver_for(needed)}, or {install(runs, or_newer=False)}",
+        f"update the driver to {driver_for(needed)}, or " + install(runs, or_newer=False),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..base.notes import Note, some, warning
+from ..base.notes import Note, setting, some, warning
 from .releases import Release, release_of_driver
 from .targets import Capability
 
@@ -55,19 +55,20 @@ class TargetGpu(NamedTuple):
 
 def target_gpus(machines: Iterable[Gpus]) -> tuple[list[TargetGpu], list[Note]]:
     """The cards of all machines add up. One that is not identified is named in a warning."""
-    seats: dict[TargetGpu, None] = {}
+    known: dict[TargetGpu, None] = {}
     unknown = []
     for gpus in dict.fromkeys(machines):
         for card in gpus.cards:
             if card.capability:
-                seats[TargetGpu(str(card), card.capability, gpus.driver)] = None
+                known[TargetGpu(str(card), card.capability, gpus.driver)] = None
             else:
                 unknown.append(repr(card.name))
     if not unknown:
-        return list(seats), []
-    cut = any("..." in name or "…" in name for name in unknown)
-    message = f"cannot tell which GPU {some(unknown)} is" + (
-        ": the name is cut short" if cut else ""
+        return list(known), []
+    message = f"cannot tell which GPU {some(unknown)} is"
+    if any("..." in name or "…" in name for name in unknown):
+        message += ": the name is cut short"
+    fix = "use `nvidia-smi --query-gpu=name,compute_cap --format=csv`, or " + setting(
+        "gpu", "NUMBER"
     )
-    fix = "use `nvidia-smi --query-gpu=name,compute_cap --format=csv`, or pass --gpu NUMBER"
-    return list(seats), [warning("unidentified-gpu", message, fix)]
+    return list(known), [warning("unidentified-gpu", message, fix)]

@@ -6,7 +6,8 @@ PTX. A dotted one is torch's: machine code, and PTX only with +PTX.
 
 import re
 
-from ..base.notes import InputError, bad_input, suggest
+from ..base.notes import InputError, bad_input, setting, suggest
+from ..settings.values import Mode
 from .targets import Capability, Target, Targets
 
 KEYWORDS = ("auto", "native", "portable", "all", "all-major", "off")
@@ -45,12 +46,12 @@ _FLAGS = (
 )
 
 
-def parse_choice(text: str) -> str | Targets:
+def parse_choice(text: str) -> Mode | Targets:
     """A value of the `cuda` setting: one of KEYWORDS, or a list."""
     word = text.strip("\"' ").lower().removeprefix("-arch=")
     if word in ("false", "no", "0"):  # CMake reads these as OFF
-        return "off"
-    return word if word in KEYWORDS else parse_targets(text)
+        return Mode.OFF
+    return Mode(word) if word in KEYWORDS else parse_targets(text)
 
 
 def parse_targets(text: str) -> Targets:
@@ -96,7 +97,9 @@ def _target(word: str) -> Target:
 
 
 def _not_a_target(word: str) -> InputError:
-    fix = "write targets as 80;89, 8.6+PTX or sm_90a; for a card's name, pass --gpu NAME"
+    fix: str = "write targets as 80;89, 8.6+PTX or sm_90a; for a card's name, " + setting(
+        "gpu", "NAME"
+    )
     if word in KEYWORDS:
         fix = f"{word} is a value of the cuda setting, and stands alone there"
     elif misspelt := re.fullmatch(r"([0-9]{2,3}[af]?)-[a-z]+", word):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..settings.values import Rank, Settings, SettingValue
 from .limits import Limits, best_for
+from .model import TargetGpu
 from .releases import LIFETIMES
 from .request import parse_limits
 from .targets import Suffix, Target, Targets
@@ -16,6 +17,10 @@ class CudaPlan(NamedTuple):
     reason: str
     toolkit: Toolkit | None = None
     host_compiler: str = ""  # set where the build has to be told of it
+    gpus: tuple[TargetGpu, ...] = ()  # the cards that it is for, where they are known
+
+    def __bool__(self) -> bool:
+        return bool(self.targets)
 
     @property
     def architectures(self) -> list[str]:
@@ -41,10 +46,12 @@ class CudaPlan(NamedTuple):
             else {*LIFETIMES, *(t.real_and_virtual for t in self.targets)}
         )
 
-    def select(self, features: Iterable[str] = (), supported: Iterable[str | int] = ()) -> Targets:
-        """The targets for one kernel, with a suffix where a feature needs one. May be empty.
+    def select(
+        self, features: Iterable[str] = (), supported: Iterable[str | int] = ()
+    ) -> "CudaPlan":
+        """The plan for one kernel, with a suffix where a feature needs one.
 
-        The result has ``architectures``, ``sms`` and ``gencode_flags`` of its own.
+        It is false if none of the targets can have the kernel.
         """
         values = {"cuda-features": _joined(features), "cuda-supported": _joined(supported)}
         given = [
@@ -52,9 +59,10 @@ class CudaPlan(NamedTuple):
             for name, text in values.items()
             if text
         ]
-        return self.within(parse_limits(Settings(given)))
+        return self._replace(targets=self.within(parse_limits(Settings(given))))
 
     def within(self, limits: Limits) -> Targets:
+        """The nearest targets that keep to narrower limits."""
         if self.toolkit and limits.feature_beyond(self.toolkit):
             return Targets()
         allowed = limits.allowed(self.buildable)

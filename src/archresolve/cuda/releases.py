@@ -24,7 +24,7 @@ class Lifetime(NamedTuple):
     last: Release | None  # None: still supported
 
 
-class Facts(NamedTuple):
+class Properties(NamedTuple):
     ptx: tuple[int, int]  # the PTX version that it writes
     driver: int  # the Linux driver branch that came with it
     max_gcc: int
@@ -33,31 +33,31 @@ class Facts(NamedTuple):
 
 # fmt: off
 RELEASES = {
-    Release(10, 2): Facts((6, 5), 440, 8, 8),
-    Release(11, 0): Facts((7, 0), 450, 9, 9),
-    Release(11, 1): Facts((7, 1), 455, 10, 10),
-    Release(11, 2): Facts((7, 2), 460, 10, 11),
-    Release(11, 3): Facts((7, 3), 465, 10, 11),
-    Release(11, 4): Facts((7, 4), 470, 10, 11),
-    Release(11, 5): Facts((7, 5), 495, 11, 12),
-    Release(11, 6): Facts((7, 6), 510, 11, 12),
-    Release(11, 7): Facts((7, 7), 515, 11, 13),
-    Release(11, 8): Facts((7, 8), 520, 11, 14),
-    Release(12, 0): Facts((8, 0), 525, 12, 14),
-    Release(12, 1): Facts((8, 1), 530, 12, 15),
-    Release(12, 2): Facts((8, 2), 535, 12, 16),
-    Release(12, 3): Facts((8, 3), 545, 12, 16),
-    Release(12, 4): Facts((8, 4), 550, 13, 17),
-    Release(12, 5): Facts((8, 5), 555, 13, 17),
-    Release(12, 6): Facts((8, 5), 560, 13, 18),
-    Release(12, 8): Facts((8, 7), 570, 14, 19),
-    Release(12, 9): Facts((8, 8), 575, 14, 19),
-    Release(13, 0): Facts((9, 0), 580, 15, 20),
-    Release(13, 1): Facts((9, 1), 590, 15, 21),
-    Release(13, 2): Facts((9, 2), 595, 15, 21),
-    Release(13, 3): Facts((9, 3), 610, 15, 21),
-    Release(13, 4): Facts((9, 4), 615, 16, 22),
-    Release(13, 5): Facts((9, 5), 0, 16, 22),  # 0: not known
+    Release(10, 2): Properties((6, 5), 440, 8, 8),
+    Release(11, 0): Properties((7, 0), 450, 9, 9),
+    Release(11, 1): Properties((7, 1), 455, 10, 10),
+    Release(11, 2): Properties((7, 2), 460, 10, 11),
+    Release(11, 3): Properties((7, 3), 465, 10, 11),
+    Release(11, 4): Properties((7, 4), 470, 10, 11),
+    Release(11, 5): Properties((7, 5), 495, 11, 12),
+    Release(11, 6): Properties((7, 6), 510, 11, 12),
+    Release(11, 7): Properties((7, 7), 515, 11, 13),
+    Release(11, 8): Properties((7, 8), 520, 11, 14),
+    Release(12, 0): Properties((8, 0), 525, 12, 14),
+    Release(12, 1): Properties((8, 1), 530, 12, 15),
+    Release(12, 2): Properties((8, 2), 535, 12, 16),
+    Release(12, 3): Properties((8, 3), 545, 12, 16),
+    Release(12, 4): Properties((8, 4), 550, 13, 17),
+    Release(12, 5): Properties((8, 5), 555, 13, 17),
+    Release(12, 6): Properties((8, 5), 560, 13, 18),
+    Release(12, 8): Properties((8, 7), 570, 14, 19),
+    Release(12, 9): Properties((8, 8), 575, 14, 19),
+    Release(13, 0): Properties((9, 0), 580, 15, 20),
+    Release(13, 1): Properties((9, 1), 590, 15, 21),
+    Release(13, 2): Properties((9, 2), 595, 15, 21),
+    Release(13, 3): Properties((9, 3), 610, 15, 21),
+    Release(13, 4): Properties((9, 4), 615, 16, 22),
+    Release(13, 5): Properties((9, 5), 0, 16, 22),  # 0: not known
 }
 
 LIFETIMES = {

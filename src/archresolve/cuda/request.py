@@ -1,8 +1,9 @@
 """What is asked of CUDA."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..settings.values import Settings, SettingValue
+from ..settings.values import Mode, Settings, SettingValue
 from .features import parse_features
 from .limits import Limits
 from .model import Card
@@ -11,30 +12,30 @@ from .targets import Targets
 
 
 class CudaRequest(NamedTuple):
-    choice: str | Targets = "auto"  # a keyword, or someone's own list
+    mode: Mode = Mode.AUTO
+    targets: Targets = Targets()  # the list, in Mode.EXPLICIT
     chosen_by: SettingValue | None = None
     cards: tuple[Card, ...] = ()
     limits: Limits = Limits()
     nvcc: SettingValue | None = None
 
     @property
-    def implies_cuda(self) -> bool:
+    def origin(self) -> str:
+        return self.chosen_by.origin if self.chosen_by else ""
+
+    @property
+    def implies_use(self) -> bool:
         """Nobody would ask for this of a build without CUDA."""
-        asked = self.choice != "auto" or bool(self.cards) or self.limits.any
-        return asked and self.choice != "off"
+        asked = self.mode is not Mode.AUTO or bool(self.cards) or self.limits.any
+        return asked and self.mode is not Mode.OFF
 
 
-def parse_request(settings: Settings) -> CudaRequest:
-    given = settings.choice("cuda", hardware=("gpu", "machine"))
-    cards: tuple[Card, ...] = ()
-    if named := settings.winners("gpu"):
-        machine = settings.winner("machine")
-        if machine is None or machine.rank >= named[0].rank:
-            from .cards import parse_card
-
-            cards = tuple(card.parse(parse_card) for card in named)
-    choice = given.parse(parse_choice) if given else "auto"
-    return CudaRequest(choice, given, cards, parse_limits(settings), settings.winner("nvcc"))
+def parse_request(settings: Settings, cards: Sequence[Card]) -> CudaRequest:
+    chosen_by = settings.choice("cuda", hardware=("gpu", "machine"))
+    choice = chosen_by.parse(parse_choice) if chosen_by else Mode.AUTO
+    mode, targets = (choice, Targets()) if isinstance(choice, Mode) else (Mode.EXPLICIT, choice)
+    limits, nvcc = parse_limits(settings), settings.winner("nvcc")
+    return CudaRequest(mode, targets, chosen_by, tuple(cards), limits, nvcc)
 
 
 def parse_limits(settings: Settings) -> Limits:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..base.notes import Note, ResolveError, note, unmet, warning
+from ..base.notes import Note, ResolveError, note, setting, unmet, warning
+from ..settings.values import Mode
 from . import messages
 from .limits import Limits, best_for
 from .model import TargetGpu
@@ -15,19 +16,19 @@ _FIRST_WITH_FAMILIES = 10
 
 
 def for_cards(
-    seats: Sequence[TargetGpu], toolkit: Toolkit | None, limits: Limits
+    gpus: Sequence[TargetGpu], toolkit: Toolkit | None, limits: Limits
 ) -> tuple[Targets, list[Note]]:
     """Every card is served or named in a note. Serving none is an error."""
     targets: list[Target] = []
     notes: list[Note] = []
-    for seat in seats:
-        best = best_for(seat.capability, limits.allowed(_buildable(seat.capability, toolkit)))
+    for gpu in gpus:
+        best = best_for(gpu.capability, limits.allowed(_buildable(gpu.capability, toolkit)))
         if best is None:
-            notes.append(messages.unserved(seat, toolkit, limits))
+            notes.append(messages.unserved(gpu, toolkit, limits))
         else:
             targets.append(best)
-            if not best.capability.is_same_chip(seat.capability):
-                notes.append(messages.inexact(seat, best, toolkit))
+            if not best.capability.is_same_chip(gpu.capability):
+                notes.append(messages.inexact(gpu, best, toolkit))
     if not targets:
         raise ResolveError(*notes)
     left_out = "\nIt is left out: the build will not run on it."
@@ -43,21 +44,21 @@ def _buildable(gpu: Capability, toolkit: Toolkit | None) -> frozenset[Target]:
     return frozenset({*LIFETIMES, Target(gpu)})
 
 
-def broad(keyword: str, toolkit: Toolkit, limits: Limits, *, jetson: bool) -> Targets:
+def broad(mode: Mode, toolkit: Toolkit, limits: Limits, *, jetson: bool) -> Targets:
     """`portable`, `all` or `all-major`: machine code for many GPUs, and PTX for later ones."""
     allowed = limits.allowed(toolkit.targets)
     # Sorted, so the first of each number has the least suffix.
     each = list({t.capability: t for t in reversed(allowed)}.values())[::-1]
-    if keyword == "portable":
+    if mode is Mode.PORTABLE:
         each = _portable(each, limits, jetson)
-    elif keyword == "all-major":
+    elif mode is Mode.ALL_MAJOR:
         each = list({t.capability.major: t for t in reversed(each)}.values())[::-1]
     if not each:
         given = [str(g) for _, g in (*limits.minimums, *limits.supported, *limits.features)]
         raise unmet(
             "no-target",
             f"{toolkit} has no target within the project's limits: {', '.join(given)}",
-            "use a toolkit that has one of them: pass --nvcc PATH",
+            "use a toolkit that has one of them: " + setting("nvcc", "PATH"),
         )
     newest = [t for t in each if t.capability.is_mainstream] or each
     if newest[-1].capability.major >= _FIRST_WITH_FAMILIES:  # as nvcc does: 120 rather than 121
@@ -81,7 +82,7 @@ def _portable(targets: list[Target], limits: Limits, jetson: bool) -> list[Targe
 
 
 def check_list(targets: Targets, origin: str, toolkit: Toolkit | None, limits: Limits) -> None:
-    """Someone's own list is never changed, so whatever is wrong with it is an error."""
+    """An explicit list is never changed, so whatever is wrong with it is an error."""
     for target in targets:
         if toolkit and target.real_and_virtual not in toolkit.targets:
             raise ResolveError(messages.rejected(target, origin, toolkit))
@@ -101,21 +102,23 @@ def check_list(targets: Targets, origin: str, toolkit: Toolkit | None, limits: L
         )
 
 
-def coverage(targets: Targets, origin: str, seats: Sequence[TargetGpu]) -> list[Note]:
+def coverage(targets: Targets, origin: str, gpus: Sequence[TargetGpu]) -> list[Note]:
     """How a list that was not made for these cards serves them."""
     notes = []
-    for seat in seats:
-        gpu = seat.capability
-        fix = f"add {gpu.number} to {origin}, or pass --cuda native"
-        if not any(target.runs_on(gpu) for target in targets):
+    for gpu in gpus:
+        capability = gpu.capability
+        fix = f"add {capability.number} to {origin}, or " + setting("cuda", "native")
+        if not any(target.runs_on(capability) for target in targets):
             message = (
-                f"{targets} (from {origin}) does not run on {seat.label}\n"
+                f"{targets} (from {origin}) does not run on {gpu.label}\n"
                 'There it fails with "no kernel image is available for execution on the device".'
             )
             notes.append(warning("gpu-not-covered", message, fix))
-        elif not any(t.machine_code_runs_on(gpu) or t.capability == gpu for t in targets):
+        elif not any(
+            t.machine_code_runs_on(capability) or t.capability == capability for t in targets
+        ):
             message = (
-                f"{targets} (from {origin}) serves {seat.label} only through older PTX\n"
+                f"{targets} (from {origin}) serves {gpu.label} only through older PTX\n"
                 "The driver compiles that at the first start, and it cannot use newer instructions."
             )
             notes.append(warning("ptx-only", message, fix))
@@ -126,5 +129,5 @@ def no_toolkit() -> Note:
     return note(
         "no-toolkit",
         "no CUDA toolkit was found (a driver alone has no nvcc)",
-        "install one, or pass --nvcc PATH",
+        "install one, or " + setting("nvcc", "PATH"),
     )

@@ -67,7 +67,9 @@ class Target(NamedTuple):
 
     def __str__(self) -> str:
         """As CMake spells it."""
-        return self.name + ("-real" if not self.ptx else "" if self.machine_code else "-virtual")
+        if not self.ptx:
+            return f"{self.name}-real"
+        return self.name if self.machine_code else f"{self.name}-virtual"
 
     @property
     def name(self) -> str:
@@ -106,6 +108,7 @@ class Targets(tuple[Target, ...]):
 
     @classmethod
     def merged(cls, targets: Iterable[Target]) -> "Targets":
+        """In the order of first mention, with the kinds of code of one name joined."""
         by_name: dict[str, Target] = {}
         for target in targets:
             seen = by_name.get(target.name, target)

@@ -2,32 +2,35 @@
 
 import re
 from collections.abc import Sequence
+from enum import Enum
 
-from ..base.notes import Note, note
+from ..base.notes import Note, note, setting
 from ..base.system import System
-from .detect import from_driver_api
+from .detect import Method, from_driver_api
 from .model import Card, Gpus
 
 
-def narrow(gpus: Gpus, route: str, system: System) -> tuple[Gpus, list[Note]]:
+def narrow(gpus: Gpus, method: Enum | None, system: System) -> tuple[Gpus, list[Note]]:
     """The cards that count. Hiding them all, or unclearly, leaves them all."""
     value = system.env.get("CUDA_VISIBLE_DEVICES")
-    if value is None:
+    if value is None or not gpus.cards:
         return gpus, []
-    order = _cuda_order(gpus.cards, route, system) if re.match(r"\s*\+?[0-9]", value) else None
+    order = _cuda_order(gpus.cards, method, system) if re.match(r"\s*\+?[0-9]", value) else None
     cards = visible(value, order or gpus.cards, in_cuda_order=order is not None)
-    setting = f"CUDA_VISIBLE_DEVICES={value!r}"
+    variable = f"CUDA_VISIBLE_DEVICES={value!r}"
     if cards is None:
-        message = f"{setting} cannot be matched to the cards, so all of them count"
-        fix = "set CUDA_DEVICE_ORDER=PCI_BUS_ID, or pass --gpu NAME"
+        message = f"{variable} cannot be matched to the cards, so all of them count"
+        fix = "set CUDA_DEVICE_ORDER=PCI_BUS_ID, or " + setting("gpu", "NAME")
         return gpus, [note("visible-devices-unclear", message, fix)]
     if not cards:
-        message = f"{setting} hides every card, so all of them count"
-        return gpus, [note("visible-devices-none", message, "to build for others, pass --gpu NAME")]
+        message = f"{variable} hides every card, so all of them count"
+        return gpus, [
+            note("visible-devices-none", message, "to build for others, " + setting("gpu", "NAME"))
+        ]
     narrowed = gpus._replace(cards=tuple(cards))
     shown = {card.capability for card in cards}
     if hidden := [str(card) for card in gpus.cards if card.capability not in shown]:
-        message = f"{setting} hides {', '.join(dict.fromkeys(hidden))}, which is not built for"
+        message = f"{variable} hides {', '.join(dict.fromkeys(hidden))}, which is not built for"
         return narrowed, [note("visible-devices", message, "unset it to build for every card")]
     return narrowed, []
 
@@ -67,12 +70,14 @@ def _all_alike(cards: Sequence[Card]) -> bool:
     return len({card.capability for card in cards}) == 1
 
 
-def _cuda_order(cards: Sequence[Card], route: str, system: System) -> Sequence[Card] | None:
-    if route == "driver API" or _all_alike(cards):
+def _cuda_order(
+    cards: Sequence[Card], method: Enum | None, system: System
+) -> Sequence[Card] | None:
+    if method is Method.DRIVER_API or _all_alike(cards):
         return cards
     if system.env.get("CUDA_DEVICE_ORDER") == "PCI_BUS_ID" and all(card.bus for card in cards):
         return sorted(cards, key=lambda card: card.bus.lower())
-    # The default is fastest first, by a measure that only the driver knows. Any route after NVML
+    # The default is fastest first, by a measure that only the driver knows. Any method after NVML
     # was reached because the driver API had already failed.
-    answer = from_driver_api(system) if route == "NVML" else None
+    answer = from_driver_api(system) if method is Method.NVML else None
     return answer.cards if isinstance(answer, Gpus) else None

@@ -4,26 +4,26 @@ import re
 
 from ..base.notes import Note, ResolveError, error, note, warning
 from ..base.system import System
-from ..output.report import Row
-from ..resolver.survey import Survey
+from ..cpu.compiler import find
+from .case import Case, Checked
 
 _UPGRADE = "python3 -m pip install cmake"
 
 
-def check(survey: Survey) -> tuple[list[Row], list[Note]]:
-    (cxx, cxx_notes), (cmake, cmake_notes) = _cxx(survey), _cmake(survey.system)
-    return [("C++", cxx), ("CMake", cmake)], cxx_notes + cmake_notes
+def check(case: Case) -> Checked:
+    (cxx, cxx_notes), (cmake, cmake_notes) = _cxx(case), _cmake(case.system)
+    return Checked([("C++", cxx), ("CMake", cmake)], cxx_notes + cmake_notes)
 
 
-def _cxx(survey: Survey) -> tuple[str, list[Note]]:
+def _cxx(case: Case) -> tuple[str, list[Note]]:
     try:
-        compiler = survey.compiler
+        compiler = case.facts.cxx or find(case.facts.build.cxx, case.request.cpu.cxx, case.system)
     except ResolveError as failure:
         return "broken", list(failure.notes)
     if compiler is None:
         fix = "`apt install g++` or `conda install -c conda-forge cxx-compiler`"
         return "none", [error("missing-compiler", "there is no C++ compiler on PATH", fix)]
-    output = survey.system.run([*compiler.command, "--version"])
+    output = case.system.run([*compiler.command, "--version"])
     banner = (output.out or output.err).strip().partition("\n")[0]
     return f"{banner[:80]}, {compiler}", []
 

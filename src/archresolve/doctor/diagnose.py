@@ -1,17 +1,17 @@
 """Running every group of checks. Each gives rows for the screen, and notes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from .. import resolver
+from ..base.build import Build
 from ..base.notes import InputError, Note, ResolveError
-from ..base.system import Task
-from ..cli.progress import Progress
-from ..mlu import toolkit as neuware
+from ..base.system import System, Task
 from ..output.report import Row, chosen_rows, machine_rows, neuware_rows
-from ..resolver.plan import Plan
-from ..resolver.survey import Survey
+from ..resolver.facts import DEVICES
+from ..settings.values import Settings
 from . import compilers, cpu
+from .case import Case
 from .cuda import driver, kernel, toolkits
 
 # A configure can carry on past these, but what it builds will not compile or will not start.
@@ -33,32 +33,40 @@ class Diagnosis(NamedTuple):
         return not any(note.severity == "error" for note in self.notes)
 
 
-def diagnose(survey: Survey) -> Diagnosis:
-    with survey.system.supervising(), Progress() as progress:
-        progress.step("looking at the machine")
-        plan, notes = _plan(survey)
-        on_cpu = Task(lambda: cpu.check(survey, plan))
-        progress.step("asking the toolkits and compilers")
-        groups = [toolkits.check(survey, plan), compilers.check(survey), driver.check(survey, plan)]
+def diagnose(settings: Settings, system: System, step: Callable[[str], None]) -> Diagnosis:
+    """``step`` is told of each thing that may take a while."""
+    with system.supervising():
+        step("looking at the machine")
+        case, notes = _resolve(settings, system)
+        on_cpu = Task(lambda: cpu.check(case))
+        step("asking the toolkits and compilers")
+        found = [toolkits.check(case), compilers.check(case), driver.check(case)]
+        tried = []
         if not any(note.code == "host-refused" for note in notes):
-            groups.append(kernel.check(survey, plan, progress))
-        progress.step("trying the CPU")
-        groups.append(on_cpu.result())
-    rows = [*machine_rows(survey.fleet()), *neuware_rows(neuware.find(survey.system))]
-    rows += [row for found, _ in groups[:3] for row in found]
-    rows += chosen_rows(plan) if plan else ()
-    rows += [row for found, _ in groups[3:] for row in found]
-    return Diagnosis(rows, _graded([*notes, *(n for _, found in groups for n in found)]))
+            tried.append(kernel.check(case, step))
+        step("trying the CPU")
+        tried.append(on_cpu.result())
+    rows = [*machine_rows(case.facts.fleet), *neuware_rows(case.facts.neuware)]
+    rows += [row for group in found for row in group.rows]
+    rows += chosen_rows(case.plan) if case.plan else ()
+    rows += [row for group in tried for row in group.rows]
+    notes += [note for group in (*found, *tried) for note in group.notes]
+    return Diagnosis(rows, _graded(notes))
 
 
-def _plan(survey: Survey) -> tuple[Plan | None, list[Note]]:
+def _resolve(settings: Settings, system: System) -> tuple[Case, list[Note]]:
+    build, facts = Build(), None
+    request = resolver.parse_request(settings, build, system)
     try:
-        plan = resolver.plan_for(survey)
+        facts = resolver.look(request, build, system, {*resolver.EVERYTHING, DEVICES})
+        plan = resolver.decide(request, facts)
     except InputError:
         raise
     except ResolveError as error:
-        return None, [*survey.gpus[1], *error.notes]
-    return plan, list(plan.notes)
+        facts = facts or resolver.look(request, build, system, [DEVICES])
+        detection = [note for found in facts.gpus.values() for note in found.search.notes]
+        return Case(request, facts, None, system), [*detection, *error.notes]
+    return Case(request, facts, plan, system), list(plan.notes)
 
 
 def _graded(notes: Iterable[Note]) -> list[Note]:

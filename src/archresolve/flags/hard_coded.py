@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from ..base.notes import Note, ResolveError, warning
+from ..base.notes import Note, ResolveError, setting, warning
+from ..base.system import System
 from ..cpu import select as cpu_select
 from ..cpu.compiler import features_of
 from ..cpu.features import Family
@@ -14,8 +15,9 @@ from ..cuda.model import target_gpus
 from ..cuda.parse import parse_targets, targets_in_flags
 from ..cuda.select import coverage
 from ..cuda.targets import Targets
+from ..resolver.facts import Facts
 from ..resolver.plan import Plan
-from ..resolver.survey import Survey
+from ..resolver.request import Request
 
 Found = Iterable[tuple[str, str]]  # where it stands, and its text
 
@@ -26,35 +28,37 @@ def refuse_unbuildable(found: Found, plan: Plan) -> None:
         for target in _targets(text):
             if toolkit and target.real_and_virtual not in toolkit.targets:
                 rejected = messages.rejected(target, where, toolkit)
-                fix = "pass --cuda native" if _is_list(text) else "remove that flag"
-                raise ResolveError(rejected._replace(fix=f"{fix}, or {rejected.fix}"))
+                fix = setting("cuda", "native") if _is_list(text) else "remove that flag"
+                raise ResolveError(rejected._replace(fix=fix + ", or " + rejected.fix))
 
 
 def check_targets(found: Found, plan: Plan, limits: Limits) -> list[Note]:
     """Each text is all that a target is built for: a CMake list, or nvcc's flags."""
     refuse_unbuildable(found, plan)
-    notes, seats = [], target_gpus(plan.fleet.gpus)[0]
+    notes, seats = [], target_gpus(plan.fleet.devices("cuda"))[0]
     for text, where in _distinct(found) if plan.cuda else ():
         targets = _targets(text)
         notes += coverage(targets, where, seats) if targets and "native" not in text else []
         for target in targets:
             if objection := limits.objection(target):
                 message = f"{target} (from {where}) {objection}"
-                notes.append(warning("list-breaks-limit", message, "pass --cuda native"))
+                notes.append(warning("list-breaks-limit", message, setting("cuda", "native")))
                 break
     return notes
 
 
-def check_cpu_flags(found: Found, plan: Plan, survey: Survey, *, overridden: bool) -> list[Note]:
+def check_cpu_flags(
+    found: Found, plan: Plan, request: Request, facts: Facts, system: System, *, overridden: bool
+) -> list[Note]:
     """One note is enough: the same flags tend to be on every target."""
-    family, exported = plan.cpu.family, survey.system.exported("CPU_FLAGS")
+    family, exported = plan.cpu.family, system.env.exported("CPU_FLAGS")
     if family is None:
         return []
     for text, where in _distinct(found):
         flags = tuple((text.replace(exported, "") if exported else text).split())
         named = [flag for flag in flags if flag.startswith(("-march=", "-mcpu="))]
         if named and not overridden and not named[-1].startswith(default_flags(flags)):
-            notes = _check_march(named[-1], where, family, plan, survey)
+            notes = _check_march(named[-1], where, family, plan, request, facts, system)
         else:
             notes = cpu_select.flags_above_level(flags, where, family, plan.cpu.feature_set)
         if notes:
@@ -62,16 +66,24 @@ def check_cpu_flags(found: Found, plan: Plan, survey: Survey, *, overridden: boo
     return []
 
 
-def _check_march(flag: str, where: str, family: Family, plan: Plan, survey: Survey) -> list[Note]:
-    if survey.compiler is None:
+def _check_march(
+    flag: str,
+    where: str,
+    family: Family,
+    plan: Plan,
+    request: Request,
+    facts: Facts,
+    system: System,
+) -> list[Note]:
+    if facts.cxx is None:
         return []
-    features = features_of(survey.compiler, family, [flag], where, survey.system)
+    features = features_of(facts.cxx, family, [flag], where, system)
     what = f"{flag} (from {where})"
     try:  # a project may well keep one target below its own minimum
-        cpu_select.check_limits(features, what, family, survey.request.cpu._replace(minimums=()))
+        cpu_select.check_limits(features, what, family, request.cpu._replace(minimums=()))
     except ResolveError as error:
         return [note._replace(severity="warning") for note in error.notes]
-    cpus = {} if survey.elsewhere else plan.fleet.cpus
+    cpus = {} if facts.purpose.is_for_unknown_machines else plan.fleet.cpus
     return list(cpu_select.coverage(features, what, family, cpus, described=True))
 
 

@@ -9,18 +9,19 @@ from collections.abc import Iterator, Sequence
 from ..base.notes import InputError, Note, bad_input, some, suggest, warning
 from ..base.text import decode
 from ..cpu import pasted as cpu_pasted
-from ..cuda import pasted as cuda_pasted
 from ..mlu import pasted as mlu_pasted
 from ..settings.values import SettingValue
 from . import snapshot
 from .model import Fleet, Machine
+from .vendors import VENDORS
 
 MOST_BYTES = 64 << 20
 MOST_MACHINES = 100_000
 INLINE = "inline:"  # before a value that is itself the text, which is how piped input reaches CMake
 
-_SNAPSHOT = re.compile(r'\{\s*"(?:format|cpu|name|nvidia|mlu)"\s*:')
-_HOW = "on that machine run `archresolve snapshot > FILE`, or `(lscpu; nvidia-smi -L) > FILE`"
+_SNAPSHOT = re.compile(r'\{\s*"(?:' + "|".join(snapshot.KEYS) + r')"\s*:')
+_LISTINGS = "; ".join(vendor.LISTING_COMMAND for vendor in VENDORS)
+_HOW = f"on that machine run `archresolve snapshot > FILE`, or `(lscpu; {_LISTINGS}) > FILE`"
 
 
 def read_fleet(files: Sequence[SettingValue]) -> Fleet:
@@ -43,7 +44,15 @@ def read_fleet(files: Sequence[SettingValue]) -> Fleet:
     return Fleet(tuple(machines), described=True, notes=tuple(notes))
 
 
-def can_be_read_again(given: SettingValue) -> bool:
+def with_pipes_inlined(files: Sequence[SettingValue], fleet: Fleet) -> Sequence[SettingValue]:
+    """The same machines as values that CMake can read again, which it cannot do with a pipe."""
+    if all(map(_can_be_read_again, files)):
+        return files
+    kinds = {machine._replace(name=""): machine for machine in reversed(fleet.machines)}
+    return [files[0]._replace(text=INLINE + "\n".join(map(snapshot.dumps, kinds.values())))]
+
+
+def _can_be_read_again(given: SettingValue) -> bool:
     return os.path.isfile(given.text) and not given.text.startswith(("/dev/", "/proc/self/"))
 
 
@@ -87,7 +96,7 @@ def _snapshots(text: str, name: str) -> tuple[list[Machine], list[str]]:
             reason = (
                 f"broken JSON ({error.msg})" if isinstance(error, json.JSONDecodeError) else error
             )
-            fix = "upgrade archresolve" if "newer" in str(reason) else _HOW
+            fix = "upgrade archresolve" if isinstance(error, snapshot.NewerFormatError) else _HOW
             raise bad_input("bad-machine-file", f"{name}, line {line}: {reason}", fix) from None
     rest = "\n".join([*around, text[position:]])
     if machines and (damaged := re.search(r'"(?:features|format|cards)"|\{"', rest)):
@@ -102,15 +111,15 @@ def _unquoted(lines: Sequence[str]) -> Iterator[str]:
 
 
 def _pasted(lines: Sequence[str], name: str) -> tuple[list[Machine], bool]:
+    """The machines, and whether a list of CPU flags is cut short."""
     reading = cpu_pasted.read(lines)
-    gpus, mlus = cuda_pasted.read(lines), mlu_pasted.read(lines)
+    gpus = tuple((v.NAME, devices) for v in VENDORS if (devices := v.read_pasted(lines)))
+    mlus = mlu_pasted.read(lines)
     if not reading.cpus and not gpus and not mlus:
         return [], False
     first, *others = reading.cpus or (None,)
-    return [
-        Machine(name, first, gpus, mlus),
-        *(Machine(name, cpu) for cpu in others),
-    ], reading.cut_short
+    machines = [Machine(name, first, gpus, mlus), *(Machine(name, cpu) for cpu in others)]
+    return machines, reading.cut_short
 
 
 def _refuse_mixed_families(machines: Sequence[Machine]) -> None:

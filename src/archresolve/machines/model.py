@@ -1,10 +1,9 @@
 """A machine, probed here or read from a file, and the machines that a build is for."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..base.notes import Note
 from ..cpu.model import Cpu
-from ..cuda.model import Gpus
 from ..mlu.model import Mlus
 
 
@@ -13,8 +12,11 @@ class Machine(NamedTuple):
 
     name: str
     cpu: Cpu | None = None
-    gpus: Gpus | None = None
+    gpus: tuple[tuple[str, Any], ...] = ()  # each vendor's name and devices; a machine is hashable
     mlus: Mlus | None = None
+
+    def devices(self, vendor: str) -> Any | None:
+        return dict(self.gpus).get(vendor)
 
 
 class Fleet(NamedTuple):
@@ -34,9 +36,9 @@ class Fleet(NamedTuple):
                 taken.add(label)
         return labels
 
-    @property
-    def gpus(self) -> list[Gpus]:
-        return [machine.gpus for machine in self.machines if machine.gpus]
+    def devices(self, vendor: str) -> list[Any]:
+        """That vendor's cards and driver, for each machine where they are known."""
+        return [d for machine in self.machines for name, d in machine.gpus if name == vendor]
 
     @property
     def mlus(self) -> list[Mlus]:

@@ -1,9 +1,11 @@
-"""The routes to this machine's Cambricon cards."""
+"""The ways to ask for this machine's Cambricon cards."""
 
 import os
 import re
+from collections.abc import Callable
+from enum import Enum
 
-from ..base.search import Missed, Search
+from ..base.search import Missed, Search, first_answer
 from ..base.system import System
 from . import pasted
 from .model import Mlus, card_of_pci
@@ -36,8 +38,21 @@ def from_pci(system: System) -> Mlus | Missed:
     return Mlus(tuple(_pci_card(system, folder) for folder in ours), _module_version(system))
 
 
-def detect(system: System) -> Search[Mlus]:
-    return Search({"/proc": from_proc, "cnmon": from_cnmon, "PCI": from_pci}, system)
+class Method(Enum):
+    PROC = "/proc"
+    CNMON = "cnmon"
+    PCI = "PCI"
+
+
+METHODS: dict[Enum, Callable[[System], Mlus | Missed]] = {
+    Method.PROC: from_proc,
+    Method.CNMON: from_cnmon,
+    Method.PCI: from_pci,
+}
+
+
+def detect(system: System) -> tuple[Mlus | None, Search]:
+    return first_answer(METHODS, system)
 
 
 def _pci_card(system: System, folder: str) -> str:

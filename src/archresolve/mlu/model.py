@@ -1,4 +1,4 @@
-"""A machine's Cambricon cards and driver."""
+"""A machine's Cambricon cards, driver and toolkit."""
 
 import re
 from typing import NamedTuple
@@ -24,3 +24,9 @@ def card_of_pci(device: int) -> str:
     device = {**functions, 0x581: 0x580, 0x591: 0x590}.get(device, device)
     known = (0x220, 0x270, 0x290, 0x365, 0x370, 0x560, 0x570, 0x580, 0x585, 0x590)
     return f"MLU{device:x}" if device in known else f"Cambricon device cabc:{device:04x}"
+
+
+class Neuware(NamedTuple):
+    root: str
+    version: str  # empty where version.txt does not give it
+    libraries: tuple[tuple[str, str], ...]

@@ -2,10 +2,10 @@
 
 import os
 import re
-from typing import NamedTuple
 
 from ..base.headers import version_in
 from ..base.system import System
+from .model import Neuware
 
 # A library's header, and its version macros.
 LIBRARIES = {
@@ -15,12 +15,6 @@ LIBRARIES = {
     "cncl": ("cncl.h", "CNCL"),
     "mluops": ("mlu_op.h", "MLUOP"),
 }
-
-
-class Neuware(NamedTuple):
-    root: str
-    version: str  # empty where version.txt does not give it
-    libraries: tuple[tuple[str, str], ...]
 
 
 def find(system: System) -> Neuware | None:

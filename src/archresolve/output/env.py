@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Mapping
 
-from ..base.system import EXPORT_MARK
+from ..base.environment import EXPORT_MARK
 from ..cuda.plan import CudaPlan
 from ..resolver.plan import Plan
 from .projects import torch
@@ -25,7 +25,7 @@ def cuda_variables(cuda: CudaPlan | None, for_torch: CudaPlan | None) -> dict[st
 
 
 def with_marks(variables: Mapping[str, str], env: Mapping[str, str]) -> dict[str, str]:
-    """A value that the person set stays theirs, so it is left unmarked."""
+    """A value that the user set stays theirs, so it is left unmarked."""
     ours = {name: value for name, value in variables.items() if env.get(name) != value}
     return {**variables, **{EXPORT_MARK + name: value for name, value in ours.items()}}
 

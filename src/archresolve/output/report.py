@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from ..base.notes import printable, some
 from ..machines.model import Fleet
-from ..mlu.model import architecture
-from ..mlu.toolkit import Neuware
+from ..mlu.model import Neuware, architecture
 from ..resolver.plan import Plan
 
 Row = tuple[str, str]
@@ -19,7 +18,7 @@ def render(plan: Plan, *, verbose: bool = False) -> str:
         found.append(("toolkit", f"{toolkit}, {toolkit.compiler or 'by version alone'}"))
     lines = ["Found", *table(found), "Chosen", *table(chosen_rows(plan))]
     if verbose:
-        lines += ["Routes", *(f"  {printable(line)}" for line in plan.trail)]
+        lines += ["Routes", *(f"  {printable(line)}" for line in plan.attempts)]
     return "\n".join(lines)
 
 
@@ -38,10 +37,11 @@ def machine_rows(fleet: Fleet) -> Iterator[Row]:
         yield "machines", f"{len(fleet.machines)}: {names}"
     cpus = [f"{cpu.name or cpu.family}: {cpu.level or 'no levels'}" for cpu in fleet.cpus]
     yield "CPU", some(cpus) or "not known"
-    if fleet.gpus or fleet.described:
-        cards = (str(card) for gpus in fleet.gpus for card in gpus.cards)
-        yield "GPU", _counted(cards) or ("none" if fleet.gpus else "not described")
-    if drivers := some(filter(None, map(str, dict.fromkeys(g.driver for g in fleet.gpus)))):
+    machines = fleet.devices("cuda")
+    if machines or fleet.described:
+        cards = (str(card) for gpus in machines for card in gpus.cards)
+        yield "GPU", _counted(cards) or ("none" if machines else "not described")
+    if drivers := some(filter(None, map(str, dict.fromkeys(g.driver for g in machines)))):
         yield "driver", drivers
     if fleet.mlus:
         names = _counted(

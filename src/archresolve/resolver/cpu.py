@@ -1,67 +1,83 @@
-"""The CPU half of the resolver: from a survey to the decision."""
+"""The CPU's pure rounds: want() says what to try on the compilers; settle() takes the result."""
 
-from ..base.build import Elsewhere
-from ..base.notes import Note, note, some, unmet, warning
-from ..cpu import decide as cpu_decide
-from ..cpu.compiler import Compiler, identify
-from ..cpu.model import FAMILIES
+from collections.abc import Mapping
+
+from ..base.notes import Note, note, some, warning
+from ..cpu import decide
+from ..cpu.features import Family
+from ..cpu.model import FAMILIES, Cpu
 from ..cpu.plan import CpuPlan
-from ..cpu.request import OwnFlags
-from ..cuda.host import Host
-from ..settings.values import Rank
-from .survey import Survey
+from ..cpu.select import Wanted
+from ..machines.vendor import Vendor
+from ..settings.values import Mode
+from .facts import CPU, Facts
+from .request import Request
 
 
-def cpu_plan(survey: Survey, host: Host) -> tuple[CpuPlan, list[Note]]:
-    request, system = survey.request.cpu, survey.system
-    if request.choice == "off":
-        return CpuPlan(f"off, from {request.chosen_by and request.chosen_by.origin}"), []
-    name = survey.target_family
-    family = FAMILIES.get(name)
-    if family is None or survey.build.universal:
-        what = "a universal macOS build" if survey.build.universal else name
+def family_of_flags(request: Request, facts: Facts) -> Family | None:
+    """None where the build gets no CPU flags."""
+    if CPU not in facts.parts or request.cpu.mode is Mode.OFF or facts.build.universal:
+        return None
+    return FAMILIES.get(facts.purpose.cpu_family)
+
+
+def depends_on_gpus(request: Request, facts: Facts) -> list[Vendor]:
+    """The vendors whose cards tell whether this is the machine that the result will run on."""
+    is_here = facts.purpose.may_look_here and not facts.purpose.is_for_unknown_machines
+    if not is_here or request.cpu.mode is not Mode.AUTO or not family_of_flags(request, facts):
+        return []
+    return [
+        vendor
+        for vendor in request.vendors
+        if request.gpus[vendor.NAME].mode is not Mode.OFF
+        and (facts.build.gpu(vendor.NAME).is_used or request.gpus[vendor.NAME].implies_use)
+    ]
+
+
+def is_for_this_cpu(request: Request, facts: Facts) -> bool:
+    return request.cpu.mode.detects and not facts.described and bool(_cpus(request, facts))
+
+
+def want(request: Request, facts: Facts, family: Family) -> Wanted:
+    because, described = _portable_because(request, facts), facts.purpose.is_described
+    return decide.want(request.cpu, family, _cpus(request, facts), because, described=described)
+
+
+def settle(request: Request, facts: Facts) -> tuple[CpuPlan, list[Note]]:
+    mode = request.cpu.mode
+    if CPU not in facts.parts:
+        return CpuPlan("not asked for"), []
+    if mode is Mode.OFF:
+        return CpuPlan(f"off, from {request.cpu.origin}"), []
+    family = family_of_flags(request, facts)
+    if family is None:
+        what = "a universal macOS build" if facts.build.universal else facts.purpose.cpu_family
         message = f"there are no CPU flags for {what}; the compiler's defaults stand"
         return CpuPlan(what), [note("no-cpu-flags", message, "set any that you need in CXXFLAGS")]
-    compilers = _compilers(survey, name, host)
-    fleet, elsewhere = survey.cpus, _cpu_elsewhere(survey)
-    cpus = {} if elsewhere and request.choice != "native" else fleet.cpus
-    if isinstance(request.choice, OwnFlags) and compilers:
-        plan, notes = cpu_decide.adopt(request.choice, request, family, compilers[0], cpus, system)
+    if mode is Mode.FLAGS and facts.cpu_flags:
+        plan, notes = decide.adopt(facts.cpu_flags, request.cpu, family, _cpus(request, facts))
     else:
-        wanted = cpu_decide.want(request, family, cpus, elsewhere, described=fleet.described)
-        tune = bool(cpus) and not fleet.described and request.choice in ("auto", "native")
-        plan, notes = cpu_decide.confirm(wanted, request, family, compilers, system, tune=tune)
-    silent = [machine.name for machine in fleet.machines if machine.cpu is None]
-    if silent and fleet.described and request.choice in ("auto", "native"):
+        wanted = want(request, facts, family)
+        plan, notes = decide.settle(wanted, request.cpu, family, facts.cxx, facts.cpu_flags)
+    described = facts.described.machines if facts.described else ()
+    silent = [machine.name for machine in described if machine.cpu is None]
+    if silent and mode.detects:
         message = f"{some(silent)} does not describe a CPU, so the flags may not suit that machine"
         notes.append(warning("machine-without-cpu", message, "add its `lscpu` output to the file"))
-    return plan, [*fleet.notes, *notes]
+    return plan, [*facts.cpu_search.notes, *notes]
 
 
-def _cpu_elsewhere(survey: Survey) -> Elsewhere | None:
-    if survey.described:
-        return None if survey.described.cpus else Elsewhere("no CPU is described", binding=True)
-    cuda = survey.request.cuda
-    uses_cuda = cuda.choice != "off" and (survey.build.uses_cuda or cuda.implies_cuda)
-    if survey.elsewhere or not uses_cuda or survey.request.cpu.choice != "auto":
-        return survey.elsewhere
-    if any(gpus.cards for gpus in survey.gpus[0]):
-        return None
-    return Elsewhere("the build uses CUDA and this machine has no GPU", binding=False)
+def _cpus(request: Request, facts: Facts) -> Mapping[Cpu, str]:
+    if _portable_because(request, facts) and request.cpu.mode is not Mode.NATIVE:
+        return {}
+    return facts.fleet.cpus
 
 
-def _compilers(survey: Survey, family: str, host: Host) -> list[Compiler]:
-    """Every compiler that will get the flags, the C++ one first."""
-    cxx, named = survey.compiler, survey.request.cpu.cxx
-    if cxx is None:
-        return []
-    if cxx.family != family:
-        if survey.build.cxx or (named and named.rank < Rank.BUILD_VARIABLE):
-            message = f"{cxx} builds for {cxx.family}, and the target machine is {family}"
-            raise unmet(
-                "cpu-family-mismatch", message, "use a toolchain file with a cross compiler"
-            )
-        return []  # a toolchain file may yet bring the right one
-    others = [*survey.build.other_compilers, *([(host.compiler,)] if host.switched else [])]
-    found = (identify(command, survey.system) for command in others)
-    return [cxx, *(other for other in found if other.family == family)]
+def _portable_because(request: Request, facts: Facts) -> str:
+    """Why no CPU that is known is the one to build for. Empty if one is."""
+    if facts.described and not any(machine.cpu for machine in facts.described.machines):
+        return "no CPU is described"
+    vendors = depends_on_gpus(request, facts)
+    if vendors and not any(facts.gpus[vendor.NAME].devices.cards for vendor in vendors):
+        return f"the build uses {vendors[0].TITLE} and this machine has no GPU"
+    return facts.purpose.reason

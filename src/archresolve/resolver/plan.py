@@ -1,30 +1,35 @@
 """The answer, with what it was made from."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..apply import cmake_args
 from ..base.notes import Note
 from ..cpu.plan import CpuPlan
-from ..cuda.plan import CudaPlan
 from ..machines.model import Fleet
-from ..mlu.toolkit import Neuware
+from ..mlu.model import Neuware
 from ..settings.values import SettingValue
+
+if TYPE_CHECKING:
+    from ..cuda.plan import CudaPlan
 
 
 class Plan(NamedTuple):
     """Public: ``cuda`` (None without CUDA), ``cpu``, ``notes`` and ``cmake_args()``."""
 
-    cuda: CudaPlan | None
+    gpus: Mapping[str, Any]  # by vendor
     cpu: CpuPlan
     notes: tuple[Note, ...]
     fleet: Fleet
     neuware: Neuware | None
-    given: tuple[SettingValue, ...]
-    trail: tuple[str, ...]  # every route tried
+    settings: tuple[SettingValue, ...]
+    attempts: tuple[str, ...]  # every method tried
+
+    @property
+    def cuda(self) -> "CudaPlan | None":
+        return self.gpus.get("cuda")
 
     def cmake_args(self) -> list[str]:
         """Arguments that apply the request to any CMake project."""
-        arguments = cmake_args.cmake_arguments(self.given)
-        if self.cuda is None:
-            return arguments
-        return [*arguments, *cmake_args.shown(str(self.cuda.targets))]
+        from ..apply.cmake_args import for_plan  # a layer above, but this name is public
+
+        return for_plan(self)

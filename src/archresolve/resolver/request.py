@@ -1,39 +1,62 @@
 """The whole request: every setting, parsed."""
 
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from ..base.build import Build
-from ..base.system import System
+from ..base.environment import Environment
+from ..base.notes import InputError
 from ..cpu import request as cpu
-from ..cuda import request as cuda
+from ..machines.vendor import Vendor
 from ..settings.table import parse_switch
 from ..settings.values import Settings, SettingValue
 
 
 class Request(NamedTuple):
     settings: Settings
-    cuda: cuda.CudaRequest
+    vendors: Sequence[Vendor]
+    gpus: Mapping[str, Any]  # each vendor's GpuRequest
     cpu: cpu.CpuRequest
     machines: tuple[SettingValue, ...]
     guard: bool
     strict: bool
 
 
-def parse_request(settings: Settings, build: Build, system: System) -> Request:
-    flags = system.env.get("CXXFLAGS", "") if build.cxx_flags is None else build.cxx_flags
-    origin = (
-        "CXXFLAGS" if flags.strip() == system.env.get("CXXFLAGS", "").strip() else "CMAKE_CXX_FLAGS"
-    )
+def parse(settings: Settings, vendors: Sequence[Vendor], build: Build, env: Environment) -> Request:
+    flags, origin = env.get("CXXFLAGS", ""), "CXXFLAGS"
+    if build.cxx_flags is not None and build.cxx_flags.strip() != flags.strip():
+        flags, origin = build.cxx_flags, "CMAKE_CXX_FLAGS"
+    cards = _named_cards(settings, vendors)
 
     def switch(name: str) -> bool:
-        given = settings.winner(name)
-        return given is not None and given.parse(parse_switch)
+        value = settings.winner(name)
+        return value is not None and value.parse(parse_switch)
 
     return Request(
         settings,
-        cuda.parse_request(settings),
-        cpu.parse_request(settings, flags, origin, system.exported("CPU_FLAGS") or ""),
+        vendors,
+        {vendor.NAME: vendor.parse_request(settings, cards[vendor.NAME]) for vendor in vendors},
+        cpu.parse_request(settings, flags, origin, env.exported("CPU_FLAGS") or ""),
         tuple(settings.winners("machine")),
         switch("guard"),
         switch("strict"),
     )
+
+
+def _named_cards(settings: Settings, vendors: Sequence[Vendor]) -> dict[str, list[object]]:
+    """The `gpu` setting by vendor, unless a higher source gives machine files."""
+    cards: dict[str, list[object]] = {vendor.NAME: [] for vendor in vendors}
+    machine = settings.winner("machine")
+    for named in settings.winners("gpu"):
+        if machine and machine.rank < named.rank:
+            break
+        refusals = []
+        for vendor in vendors:
+            try:
+                cards[vendor.NAME].append(named.parse(vendor.parse_card))
+                break
+            except InputError as refusal:
+                refusals.append(refusal)
+        else:
+            raise refusals[0]
+    return cards

@@ -4,7 +4,6 @@ import os
 import sys
 
 from ..base.notes import bad_input
-from ..base.text import decode
 from .table import SETTINGS, setting_spelled
 from .values import Rank, SettingValue
 
@@ -24,12 +23,15 @@ def read_table(path: str) -> list[SettingValue] | None:
     """The table's values, or None where the file has no such table."""
     try:
         with open(path, "rb") as file:
-            text = decode(file.read())
+            data = file.read()
     except OSError as error:
         message = f"{path} cannot be read: {error.strerror}"
         raise bad_input("bad-pyproject", message, "make it readable") from None
-    if "archresolve" not in text:
+    if b"archresolve" not in data.replace(b"\0", b""):  # the zeros are UTF-16's
         return None
+    from ..base.text import decode  # it imports json, which most runs never need
+
+    text = decode(data)
     tools = _parse(text, path).get("tool")
     table = tools.get("archresolve") if isinstance(tools, dict) else None
     if table is None:
@@ -41,7 +43,7 @@ def read_table(path: str) -> list[SettingValue] | None:
     values = []
     for key, value in table.items():
         setting = setting_spelled(key, SETTINGS, f"[tool.archresolve] in {path}")
-        values += setting.given(value, Rank.PYPROJECT, folder=folder)
+        values += setting.values(value, Rank.PYPROJECT, folder=folder)
     return values
 
 

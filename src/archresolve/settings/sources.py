@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from ..base.build import Build
+from ..base.environment import Environment
 from ..base.notes import Note, nearest, warning
-from ..base.system import System
 from .pyproject import nearest_pyproject, read_table
 from .table import PREFIX, SETTINGS, setting_spelled
 from .values import Rank, Settings, SettingValue
@@ -14,15 +14,15 @@ _FIND_PACKAGE_VARIABLES = {PREFIX + name for name in ("ROOT", "DIR", "FOUND")}
 
 
 def gather(
-    own: Iterable[SettingValue], system: System, build: Build, folder: str = "."
+    own: Iterable[SettingValue], env: Environment, build: Build, folder: str = "."
 ) -> Settings:
     """The caller's own values, then the environment's, then those of the project in ``folder``."""
     pyproject = nearest_pyproject(folder)
     return Settings(
         [
             *own,
-            *from_environment(system.env),
-            *_from_build_environment(system, build),
+            *from_environment(env),
+            *_from_build_environment(env, build),
             *(read_table(pyproject) or () if pyproject else ()),
         ]
     )
@@ -33,7 +33,7 @@ def from_keywords(keywords: Mapping[str, object]) -> list[SettingValue]:
     for keyword, value in keywords.items():
         setting = setting_spelled(keyword, (s.keyword for s in SETTINGS.values()), "resolve()")
         if value is not None:
-            values += setting.given(value, Rank.OPTION, f"{keyword}=")
+            values += setting.values(value, Rank.OPTION, f"{keyword}=")
     return values
 
 
@@ -42,7 +42,7 @@ def from_defines(defines: Mapping[str, str], folder: str) -> list[SettingValue]:
     for name, value in defines.items():
         if name not in _FIND_PACKAGE_VARIABLES:
             setting = setting_spelled(name, _VARIABLES, "archresolve")
-            values += setting.given(value, Rank.DEFINE, folder=folder)
+            values += setting.values(value, Rank.DEFINE, folder=folder)
     return values
 
 
@@ -51,11 +51,12 @@ def from_environment(env: Mapping[str, str]) -> list[SettingValue]:
     for name, value in env.items():
         if name.startswith(PREFIX) and not _is_unknown(name):
             setting = setting_spelled(name, _VARIABLES, "archresolve")
-            values += setting.given(value, Rank.ENVIRONMENT)
+            values += setting.values(value, Rank.ENVIRONMENT)
     return values
 
 
 def unknown_variables(env: Mapping[str, str]) -> list[Note]:
+    """A warning for each ARCHRESOLVE_ variable that is not even near a setting's name."""
     return [
         warning(
             "unknown-setting",
@@ -74,7 +75,7 @@ def _is_unknown(name: str) -> bool:
     return not nearest(name.removeprefix(PREFIX), [s.keyword for s in SETTINGS.values()])
 
 
-def _from_build_environment(system: System, build: Build) -> list[SettingValue]:
+def _from_build_environment(env: Environment, build: Build) -> list[SettingValue]:
     names = [
         ("cuda", "CUDAARCHS"),
         ("nvcc", "CUDACXX"),
@@ -86,5 +87,5 @@ def _from_build_environment(system: System, build: Build) -> list[SettingValue]:
     return [
         SettingValue(setting, value, Rank.BUILD_ENVIRONMENT, name)
         for setting, name in names
-        if (value := system.chosen(name).strip())
+        if (value := env.chosen(name).strip())
     ]

@@ -31,7 +31,7 @@ class Setting(NamedTuple):
             Rank.PYPROJECT: f"{self.name} in [tool.archresolve]",
         }.get(rank, self.variable)
 
-    def given(
+    def values(
         self, value: object, rank: Rank, origin: str = "", folder: str = ""
     ) -> list[SettingValue]:
         """A value of any source as text. Relative paths start from ``folder``."""
@@ -49,9 +49,9 @@ class Setting(NamedTuple):
     def _text(self, item: object, origin: str) -> str:
         if isinstance(item, os.PathLike):
             return os.fsdecode(item)
-        fits = (
-            self.kind == "switch" if isinstance(item, bool) else isinstance(item, str | int | float)
-        )
+        fits = isinstance(item, str | int | float)
+        if isinstance(item, bool):
+            fits = self.kind == "switch"
         if not fits or "\0" in str(item):
             wanted = "true or false" if self.kind == "switch" else "text, or a list of texts"
             raise bad_input("bad-value", f"{origin}: {item!r} is not a value", f"give {wanted}")

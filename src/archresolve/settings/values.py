@@ -1,7 +1,7 @@
 """Values of settings, each with who gave it, and the rule for who wins."""
 
 from collections.abc import Callable, Iterable
-from enum import IntEnum
+from enum import Enum, IntEnum
 from typing import NamedTuple, TypeVar
 
 from ..base.notes import InputError
@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class Rank(IntEnum):
-    """The lowest wins."""
+    """The lowest wins. Users' CMake caches hold these numbers."""
 
     PARENT_PROJECT = 0  # already resolved with everything below
     OPTION = 1
@@ -23,8 +23,25 @@ class Rank(IntEnum):
 
     @property
     def is_users(self) -> bool:
-        """Whether the person building chose, as opposed to the project."""
+        """Whether the user chose, as opposed to the project."""
         return Rank.OPTION <= self <= Rank.BUILD_ENVIRONMENT
+
+
+class Mode(Enum):
+    """How the targets of one kind of hardware are chosen. A keyword is the value of its mode."""
+
+    AUTO = "auto"
+    NATIVE = "native"
+    PORTABLE = "portable"
+    ALL = "all"
+    ALL_MAJOR = "all-major"
+    OFF = "off"
+    EXPLICIT = "explicit"  # a list of targets, or a CPU level
+    FLAGS = "flags"  # a -march among the user's compiler flags
+
+    @property
+    def detects(self) -> bool:
+        return self in (Mode.AUTO, Mode.NATIVE)
 
 
 class SettingValue(NamedTuple):

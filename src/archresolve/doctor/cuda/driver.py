@@ -5,19 +5,18 @@ import os
 from ...base.notes import Note, note, warning
 from ...base.system import System
 from ...cuda.detect import STUB
-from ...output.report import Row
-from ...resolver.plan import Plan
-from ...resolver.survey import Survey
+from ..case import Case, Checked
 
 
-def check(survey: Survey, plan: Plan | None) -> tuple[list[Row], list[Note]]:
-    if not survey.may_look_here:
-        return [], []
-    system, ([gpus], known) = survey.system, survey.gpus
+def check(case: Case) -> Checked:
+    if not case.facts.purpose.may_look_here:
+        return Checked()
+    system, found = case.system, case.facts.gpus["cuda"]
+    gpus, known = found.devices, found.search.notes
     notes = [STUB] if _stub_comes_first(system) else []
-    if not survey.driver_works and not notes and not any(n.severity == "warning" for n in known):
+    if not case.driver_works and not notes and not any(n.severity == "warning" for n in known):
         notes += _unreachable(system, has_card=bool(gpus.cards))
-    toolkit = plan.cuda.toolkit if plan and plan.cuda else None
+    toolkit = case.toolkit
     if toolkit and gpus.driver.cuda and gpus.driver.cuda != toolkit.release:
         message = (
             f'nvidia-smi\'s "CUDA Version: {gpus.driver.cuda}" is the most that the driver runs; '
@@ -28,11 +27,11 @@ def check(survey: Survey, plan: Plan | None) -> tuple[list[Row], list[Note]]:
             fix = "build machine code for each card, as archresolve does; PTX needs a newer driver"
         if gpus.driver.runs_programs_of(toolkit.release):
             notes.append(note("driver-is-not-toolkit", message, fix))
-    return [], notes
+    return Checked([], notes)
 
 
 def _stub_comes_first(system: System) -> bool:
-    folders = system.paths("LD_LIBRARY_PATH")
+    folders = system.env.paths("LD_LIBRARY_PATH")
     first = next((f for f in folders if os.path.exists(os.path.join(f, "libcuda.so.1"))), None)
     return first is not None and "/stubs/" in os.path.realpath(os.path.join(first, "libcuda.so.1"))
 

@@ -3,17 +3,15 @@
 import os
 import re
 import tempfile
+from collections.abc import Callable
 
-from ...base.notes import Note, error, note
+from ...base.notes import Note, error, note, setting
 from ...base.system import Output, System
-from ...cli.progress import Progress
 from ...cuda.detect import CUDA_ERRORS
 from ...cuda.plan import CudaPlan
 from ...cuda.toolkit import Toolkit
-from ...output.report import Row
-from ...resolver.plan import Plan
 from ...resolver.requirements.components import COMPONENTS
-from ...resolver.survey import Survey
+from ..case import Case, Checked
 from .toolkits import mixed_wheels
 
 # Each header is one that a known mismatch of toolkit, compiler or C library breaks on.
@@ -46,31 +44,34 @@ _MISSING = {
 }
 
 
-def check(survey: Survey, plan: Plan | None, progress: Progress) -> tuple[list[Row], list[Note]]:
-    toolkit = plan.cuda.toolkit if plan and plan.cuda else None
+def check(case: Case, step: Callable[[str], None]) -> Checked:
+    plan, toolkit = case.plan, case.toolkit
     if not (plan and plan.cuda and toolkit and toolkit.compiler):
-        return [], []
-    system = survey.system
+        return Checked()
+    system = case.system
     try:
         folder = tempfile.TemporaryDirectory(prefix="archresolve-")
     except OSError as failure:
-        return [], [
-            error("no-temporary-folder", f"nvcc has nowhere to write: {failure}", "set TMPDIR")
-        ]
+        message = f"nvcc has nowhere to write: {failure}"
+        return Checked(notes=[error("no-temporary-folder", message, "set TMPDIR")])
     with folder:
         source, program = (os.path.join(folder.name, name) for name in ("kernel.cu", "kernel"))
         with open(source, "w") as file:
             file.write(_SOURCE)
-        progress.step(f"compiling a kernel with {toolkit}")
-        is_ours = plan.cpu.family and plan.cpu.family.name == survey.compiler_family
+        step(f"compiling a kernel with {toolkit}")
+        is_ours = bool(case.facts.compilers)  # the flags may be for another processor
         command = _command(toolkit, plan.cuda, plan.cpu.flags if is_ours else [], system)
         built = system.run([*command, source, "-o", program], seconds=300)
         if not built.ok:
-            return [("kernel", "does not build")], [_why_not(built, toolkit, system)]
-        is_for_here = not survey.request.cuda.cards and not survey.elsewhere
-        if not (survey.driver_works and is_for_here):
-            return [("kernel", "compiles and links; not run, since its GPU is not here")], []
-        progress.step("running the kernel")
+            return Checked([("kernel", "does not build")], [_why_not(built, toolkit, system)])
+        is_for_here = not (
+            case.request.gpus["cuda"].cards or case.facts.purpose.is_for_unknown_machines
+        )
+        if not (case.driver_works and is_for_here):
+            return Checked(
+                [("kernel", "compiles and links; not run, since its GPU is not here")], []
+            )
+        step("running the kernel")
         return _ran(system.run([program], seconds=60), system)
 
 
@@ -108,21 +109,27 @@ def _why_not(built: Output, toolkit: Toolkit, system: System) -> Note:
                 fix = f"this nvcc looks in lib64: ln -s lib {toolkit.root}/lib64"
             return error(f"missing-{name}", f"{toolkit} has no {name} ({found[0]})", fix)
     line = re.sub(r"\S*/archresolve-\w+/|\S*/tmpxft_\w+-\w+_", "", built.complaint)
-    fix = "use a newer toolkit (pass --nvcc PATH), or an older host compiler (set CUDAHOSTCXX)"
+    fix = (
+        "use a newer toolkit ("
+        + setting("nvcc", "PATH")
+        + "), or an older host compiler (set CUDAHOSTCXX)"
+    )
     return error("kernel-does-not-build", f"{toolkit} cannot build a small kernel: {line}", fix)
 
 
-def _ran(output: Output, system: System) -> tuple[list[Row], list[Note]]:
+def _ran(output: Output, system: System) -> Checked:
     found = re.search(r"^status ([0-9]+), (sm_[0-9]+), (.*)", output.out, re.M)
     status = int(found[1]) if found else None
     if found and status == 0:
-        return [("kernel", f"compiles, links and runs as {found[2]}")], []
+        return Checked([("kernel", f"compiles, links and runs as {found[2]}")], [])
     rows = [("kernel", "compiles and links, but does not run")]
     if isinstance(known := CUDA_ERRORS.get(status or 0), Note):
-        return rows, [known]
+        return Checked(rows, [known])
     if status == 100 and "CUDA_VISIBLE_DEVICES" in system.env:
         message = "the kernel was not run, since CUDA_VISIBLE_DEVICES hides every card"
-        return rows, [note("visible-devices-none", message, "unset it")]
+        return Checked(rows, [note("visible-devices-none", message, "unset it")])
     reason = f"{found[3]} (error {status})" if found else output.complaint
     fix = "follow any other notes, then see that nvidia-smi works and that the GPU is free"
-    return rows, [error("kernel-does-not-run", f"a small kernel does not run: {reason}", fix)]
+    return Checked(
+        rows, [error("kernel-does-not-run", f"a small kernel does not run: {reason}", fix)]
+    )

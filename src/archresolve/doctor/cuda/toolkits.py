@@ -7,26 +7,28 @@ import re
 from ...base.notes import Note, ResolveError, error, warning
 from ...base.system import System
 from ...cuda.toolkit import Toolkit
-from ...output.report import Row
-from ...resolver.plan import Plan
-from ...resolver.survey import Survey
+from ...cuda.toolkit_search import ToolkitSearch
+from ..case import Case, Checked
 
 
-def check(survey: Survey, plan: Plan | None) -> tuple[list[Row], list[Note]]:
-    used = plan.cuda.toolkit if plan and plan.cuda else None
-    if plan is None:
+def check(case: Case) -> Checked:
+    used = case.toolkit
+    search = ToolkitSearch(
+        case.request.gpus["cuda"].nvcc, case.facts.build.gpu("cuda"), case.system
+    )
+    if case.plan is None:
         with contextlib.suppress(ResolveError):  # already among the notes
-            used = survey.toolkits.first
-    found = {os.path.realpath(t.compiler): t for t in survey.toolkits.installed()}
+            used = search.first()
+    found = {os.path.realpath(t.compiler): t for t in search.installed()}
     if used and used.compiler:
         found[os.path.realpath(used.compiler)] = used
-    rows = [
-        ("toolkit", f"CUDA {t.version}, {t.compiler} (from {t.origin})" + ", used" * (t is used))
-        for t in found.values()
-    ]
-    notes = _disagreement(survey.system, found)
-    notes += mixed_wheels(used, survey.system) if used else []
-    return rows or [("toolkit", "none")], notes
+    rows = []
+    for toolkit in found.values():
+        text = f"CUDA {toolkit.version}, {toolkit.compiler} (from {toolkit.origin})"
+        rows.append(("toolkit", f"{text}, used" if toolkit is used else text))
+    notes = _disagreement(case.system, found)
+    notes += mixed_wheels(used, case.system) if used else []
+    return Checked(rows or [("toolkit", "none")], notes)
 
 
 def mixed_wheels(toolkit: Toolkit, system: System) -> list[Note]:

@@ -7,7 +7,12 @@ from ...cuda.targets import Suffix, Target, Targets
 def arch_list(cuda: CudaPlan) -> str:
     targets = Targets.merged(part for target in cuda.targets for part in _for_torch(target, cuda))
     # torch cannot say "PTX alone"; the machine code that comes with it does no harm.
-    return ";".join(f"{t.capability}{t.suffix.letter}{'+PTX' * t.ptx}" for t in targets)
+    return ";".join(map(_spell, targets))
+
+
+def _spell(target: Target) -> str:
+    name = f"{target.capability}{target.suffix.letter}"
+    return f"{name}+PTX" if target.ptx else name
 
 
 def _for_torch(target: Target, cuda: CudaPlan) -> list[Target]:

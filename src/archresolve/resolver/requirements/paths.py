@@ -5,15 +5,21 @@ import os
 import re
 from collections.abc import Iterable
 
-from ...cuda.toolkit import Folders, Toolkit, folders
-from ...mlu.toolkit import Neuware
-from ..survey import Survey
+from ...base.system import System
+from ...cpu import compiler as cpu_compiler
+from ...cuda.compiler import Folders, folders
+from ...cuda.toolkit import Toolkit
+from ..facts import Facts
+from ..request import Request
 
 
 class SearchPaths:
-    def __init__(self, survey: Survey, toolkit: Toolkit | None, neuware: Neuware | None) -> None:
-        self._survey, self._system = survey, survey.system
-        self._toolkit, self._neuware = toolkit, neuware
+    def __init__(
+        self, request: Request, facts: Facts, toolkit: Toolkit | None, system: System
+    ) -> None:
+        self._build, self._system = facts.build, system
+        self._cxx, self._named_cxx = facts.cxx, request.cpu.cxx
+        self._toolkit, self._neuware = toolkit, facts.neuware
 
     def header(self, path: str, *, of_component: bool) -> str | None:
         """A build finds a component through its prefix, but a bare header has to be on the path."""
@@ -40,9 +46,9 @@ class SearchPaths:
         listed = said.partition("search starts here:")[2].partition("End of search list")[0]
         own = [line.strip() for line in listed.splitlines() if line.startswith(" ")]
         neuware = [os.path.join(self._neuware.root, "include")] if self._neuware else []
-        build = self._survey.build.include_dirs
+        build = self._build.include_dirs
         return _existing(
-            [*build, *self._cuda.includes, *neuware, *own, *self._system.paths("INCLUDE")]
+            [*build, *self._cuda.includes, *neuware, *own, *self._system.env.paths("INCLUDE")]
         )
 
     @functools.cached_property
@@ -51,7 +57,7 @@ class SearchPaths:
         own = listed[1].split(os.pathsep) if listed else []
         flagged = re.findall(r"-L\s*(\S+)", self._system.env.get("LDFLAGS", ""))
         below = [path for name in ("lib64", "lib", "lib/x64") for path in self._below(name)]
-        variables = [*self._system.paths("LIBRARY_PATH"), *self._system.paths("LIB")]
+        variables = [*self._system.env.paths("LIBRARY_PATH"), *self._system.env.paths("LIB")]
         return _existing([*flagged, *self._cuda.libraries, *below, *variables, *own])
 
     @functools.cached_property
@@ -63,16 +69,17 @@ class SearchPaths:
 
     def _below(self, name: str) -> list[str]:
         variables = ("CMAKE_PREFIX_PATH", "CUDNN_ROOT", "NCCL_ROOT", "CONDA_PREFIX")
-        prefixes = [*self._survey.build.prefixes, self._cuda.root]
+        prefixes = [*self._build.prefixes, self._cuda.root]
         prefixes += [self._neuware.root] if self._neuware else []
-        prefixes += [path for variable in variables for path in self._system.paths(variable)]
+        prefixes += [path for variable in variables for path in self._system.env.paths(variable)]
         return [os.path.join(prefix, name) for prefix in prefixes if prefix]
 
     def _ask_compiler(self, *question: str) -> str:
-        compiler, env = self._survey.compiler, self._system.env
+        compiler = self._cxx or cpu_compiler.find(self._build.cxx, self._named_cxx, self._system)
+        env = self._system.env
         if compiler is None or compiler.is_msvc:
             return ""
-        flags = self._survey.build.cxx_flags
+        flags = self._build.cxx_flags
         flags = f"{env.get('CPPFLAGS', '')} {env.get('CXXFLAGS', '')}" if flags is None else flags
         places = re.findall(r'(-I|-isystem|-idirafter|--sysroot=)\s*(?:"([^"]+)"|(\S+))', flags)
         options = [flag + (quoted or bare) for flag, quoted, bare in places]

@@ -1,34 +1,34 @@
 # Telling whose the value of CMAKE_CUDA_ARCHITECTURES is. By value alone CMake's default, a
-# project's and a person's look alike, but each leaves its own help string on the cache entry.
+# project's and a user's look alike, but each leaves its own help string on the cache entry.
 
-# Sets `out` to NOBODY, PERSON or PROJECT.
+# Sets `out` to DEFAULT, USER or PROJECT.
 function(_archresolve_owner_of_cached_list out)
     set(value "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
     get_property(help CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
     get_property(type CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY TYPE)
-    set(owner PERSON)
+    set(owner USER)
     if(value STREQUAL "")
-        set(owner NOBODY)
+        set(owner DEFAULT)
     elseif(help STREQUAL "Chosen by archresolve")
         # ccmake and editors change a value and keep its help.
         if(value STREQUAL "${_ArchResolve_CACHED}")
-            set(owner NOBODY)
+            set(owner DEFAULT)
         endif()
     elseif(help STREQUAL "CUDA architectures" AND value MATCHES "^(20|30|52|75)$")
-        set(owner NOBODY)
+        set(owner DEFAULT)
     elseif(help STREQUAL "CUDA architectures" AND "|$ENV{CUDAARCHS}|" STREQUAL "|${value}|")
         _archresolve_cache_list("${value}") # a copy of CUDAARCHS, which speaks for itself
-        set(owner NOBODY)
+        set(owner DEFAULT)
     elseif(
         type STREQUAL "UNINITIALIZED"
         OR help MATCHES "^(No help, |Default GPU architectures for)"
     )
-        set(owner PERSON) # a -D or a preset; recent CMakes give those a help of their own
+        set(owner USER) # a -D or a preset; recent CMakes give those a help of their own
     elseif(NOT value STREQUAL "${_ArchResolve_PERSONS}")
         set(owner PROJECT)
     endif()
     # A project's set(CACHE) takes over the help of a -D, so the value is remembered.
-    if(owner STREQUAL "PERSON")
+    if(owner STREQUAL "USER")
         set(_ArchResolve_PERSONS "${value}" CACHE INTERNAL "")
     endif()
     set(${out} ${owner} PARENT_SCOPE)
@@ -39,26 +39,26 @@ function(_archresolve_cache_list value)
     set(_ArchResolve_CACHED "${value}" CACHE INTERNAL "")
 endfunction()
 
-function(_archresolve_cache_persons_list value)
+function(_archresolve_cache_users_list value)
     set(CMAKE_CUDA_ARCHITECTURES "${value}" CACHE STRING "CUDA architectures to build" FORCE)
     set(_ArchResolve_PERSONS "${value}" CACHE INTERNAL "")
 endfunction()
 
-# Tells the person's own values, and `projects` as the project's.
-function(_archresolve_tell_architectures projects)
+# Tells the user's own values, and `projects` as the project's.
+function(_archresolve_describe_architectures projects)
     _archresolve_owner_of_cached_list(owner)
-    if(owner STREQUAL "PERSON")
-        set_property(GLOBAL PROPERTY _ArchResolve_PERSONS_LIST "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
+    if(owner STREQUAL "USER")
+        set_property(GLOBAL PROPERTY _ArchResolve_USERS_LIST "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
     elseif(owner STREQUAL "PROJECT" AND projects STREQUAL "")
         set(projects "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
     endif()
-    get_property(persons GLOBAL PROPERTY _ArchResolve_PERSONS_LIST)
-    if(NOT "${persons}" STREQUAL "" AND NOT owner STREQUAL "PERSON")
-        _archresolve_cache_persons_list("${persons}") # the project overwrote it with FORCE
+    get_property(users GLOBAL PROPERTY _ArchResolve_USERS_LIST)
+    if(NOT "${users}" STREQUAL "" AND NOT owner STREQUAL "USER")
+        _archresolve_cache_users_list("${users}") # the project overwrote it with FORCE
     endif()
-    _archresolve_tell(architectures "${persons}")
+    _archresolve_add_field(users_architectures "${users}")
     if(NOT projects STREQUAL "native") # which is only its way of saying `auto`
-        _archresolve_tell(project_architectures "${projects}")
+        _archresolve_add_field(projects_architectures "${projects}")
     endif()
 
     # CUDAARCHS is remembered, as CMake would, and leaves the environment, where it would win.
@@ -66,8 +66,8 @@ function(_archresolve_tell_architectures projects)
         set(_ArchResolve_CUDAARCHS "$ENV{CUDAARCHS}" CACHE INTERNAL "")
     endif()
     unset(ENV{CUDAARCHS})
-    _archresolve_tell(cudaarchs "${_ArchResolve_CUDAARCHS}")
-    set(question "${question}" PARENT_SCOPE)
+    _archresolve_add_field(cudaarchs "${_ArchResolve_CUDAARCHS}")
+    set(query "${query}" PARENT_SCOPE)
 endfunction()
 
 # Every list that archresolve has given out in this configure is known again by its value.

@@ -1,0 +1,26 @@
+"""Taking typed fields from a snapshot's JSON."""
+
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class SnapshotError(ValueError):
+    pass
+
+
+def field(data: object, key: str, kind: type[T]) -> T | None:
+    """The value of a key, or None where it is absent or null."""
+    if not isinstance(data, dict):
+        raise SnapshotError(f"expected an object with {key!r}")
+    value = data.get(key)
+    if value is not None and not isinstance(value, kind):
+        raise SnapshotError(f"{key!r} is a {type(value).__name__}, not a {kind.__name__}")
+    return value
+
+
+def words(data: object, key: str) -> tuple[str, ...]:
+    listed = field(data, key, list)
+    if listed is None or not set(map(type, listed)) <= {str}:
+        raise SnapshotError(f"{key!r} is not a list of names")
+    return tuple(listed)

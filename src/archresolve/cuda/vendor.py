@@ -1,0 +1,80 @@
+"""CUDA as a GPU vendor; machines/vendor.py describes each name.
+
+The driver is slower than all the rest, so most of this package is imported while it answers.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from ..base.build import GpuBuild, Purpose
+from ..base.notes import Note
+from ..base.search import Search
+from ..base.system import System
+from .detect import detect
+from .model import Card, Gpus
+from .request import CudaRequest, parse_request
+from .snapshot import from_data as from_snapshot
+from .snapshot import to_data as to_snapshot
+from .toolkit import Toolchains
+
+if TYPE_CHECKING:
+    from .plan import CudaPlan
+
+__all__ = [
+    "LISTING_COMMAND",
+    "NAME",
+    "SNAPSHOT_KEY",
+    "TITLE",
+    "decide",
+    "detect",
+    "find_toolchains",
+    "from_snapshot",
+    "parse_card",
+    "parse_request",
+    "read_pasted",
+    "to_snapshot",
+    "visible",
+]
+
+NAME = "cuda"
+TITLE = "CUDA"
+SNAPSHOT_KEY = "nvidia"
+LISTING_COMMAND = "nvidia-smi -L"
+
+
+def parse_card(text: str) -> Card:
+    from . import cards
+
+    return cards.parse_card(text)
+
+
+def read_pasted(lines: Sequence[str]) -> Gpus | None:
+    from . import pasted
+
+    return pasted.read(lines)
+
+
+def visible(devices: Gpus, search: Search, system: System) -> tuple[Gpus, list[Note]]:
+    from .visibility import narrow
+
+    return narrow(devices, search.method, system)
+
+
+def find_toolchains(
+    request: CudaRequest, machines: Callable[[], Sequence[Gpus]], build: GpuBuild, system: System
+) -> Toolchains:
+    from . import toolchain
+
+    return toolchain.find(request, machines, build, system)
+
+
+def decide(
+    request: CudaRequest,
+    machines: Sequence[Gpus],
+    toolchains: Toolchains,
+    build: GpuBuild,
+    purpose: Purpose,
+) -> tuple["CudaPlan | None", list[Note]]:
+    from .decide import decide
+
+    return decide(request, machines, toolchains, build, purpose)

@@ -1,0 +1,84 @@
+"""What a GPU vendor's module has to offer.
+
+A vendor's values are its own, and are only ever handed back to it. The small protocols say what
+the resolver reads of them.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
+
+from ..base.build import GpuBuild, Purpose
+from ..base.notes import Note
+from ..base.search import Search
+from ..settings.values import Mode, Settings
+
+if TYPE_CHECKING:
+    from ..base.system import System
+
+
+class GpuRequest(Protocol):
+    @property
+    def mode(self) -> Mode: ...
+
+    @property
+    def cards(self) -> Sequence[object]:
+        """Those that the `gpu` setting names."""
+
+    @property
+    def implies_use(self) -> bool:
+        """Whether only a build for this vendor's GPUs would ask for it."""
+
+
+class Devices(Protocol):
+    """One machine's cards and driver. Hashable."""
+
+    @property
+    def cards(self) -> Sequence[object]: ...
+
+
+class Toolchains(Protocol):
+    @property
+    def attempts(self) -> Sequence[str]: ...
+
+    @property
+    def new_host_compiler(self) -> str:
+        """A C++ compiler that was brought in, and so has to accept the CPU flags too."""
+
+
+class Vendor(Protocol):
+    NAME: str  # the setting, the attribute of Plan and the JSON key
+    TITLE: str
+    SNAPSHOT_KEY: str
+    LISTING_COMMAND: str  # prints something that read_pasted() knows
+
+    def parse_card(self, text: str) -> object:
+        """Raises InputError unless the text names one of this vendor's cards."""
+
+    def parse_request(self, settings: Settings, cards: Sequence[Any]) -> GpuRequest: ...
+
+    def read_pasted(self, lines: Sequence[str]) -> Devices | None: ...
+
+    def to_snapshot(self, devices: Any, /) -> dict[str, Any]: ...
+
+    def from_snapshot(self, data: object, /) -> Devices: ...
+
+    def detect(self, system: "System") -> tuple[Devices, Search]:
+        """Every card of this machine."""
+
+    def visible(self, devices: Any, search: Search, system: "System") -> tuple[Devices, list[Note]]:
+        """Those that the environment lets a program see."""
+
+    def find_toolchains(
+        self, request: Any, machines: Callable[[], Sequence[Any]], build: GpuBuild, system: "System"
+    ) -> Toolchains:
+        """``machines`` waits for the driver, so it is called as late as can be."""
+
+    def decide(
+        self,
+        request: Any,
+        machines: Sequence[Any],
+        toolchains: Any,
+        build: GpuBuild,
+        purpose: Purpose,
+    ) -> tuple[object | None, list[Note]]:
+        """Pure. The vendor's part of the plan, or None if the build has none."""

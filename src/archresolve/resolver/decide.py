@@ -1,0 +1,68 @@
+"""From a request and the facts to the plan. Pure."""
+
+from collections.abc import Collection, Iterator
+
+from ..base.notes import Note, ResolveError, note, some
+from ..machines.vendor import Vendor
+from . import cpu
+from .facts import Facts
+from .plan import Plan
+from .request import Request
+
+
+def decide(request: Request, facts: Facts) -> Plan:
+    notes = [*facts.environment_notes, *(facts.described.notes if facts.described else ())]
+    cpu_plan, cpu_notes = cpu.settle(request, facts)
+    notes += cpu_notes
+    gpus = {}
+    for vendor in request.vendors:
+        if facts.gpus[vendor.NAME].toolchains is not None:
+            gpus[vendor.NAME], gpu_notes = _gpu_plan(vendor, request, facts)
+            notes += gpu_notes
+    if unmet := [note for note in facts.requirement_notes if note.severity == "error"]:
+        raise ResolveError(*unmet)
+    notes = list(dict.fromkeys([*notes, *facts.requirement_notes]))
+    if request.strict:
+        refuse_warnings(notes)
+    others = [value for value in request.settings.values if value not in request.machines]
+    settings = (*others, *facts.machine_values)
+    attempts = tuple(_attempts(facts))
+    return Plan(gpus, cpu_plan, tuple(notes), facts.fleet, facts.neuware, settings, attempts)
+
+
+def refuse_warnings(notes: Collection[Note]) -> None:
+    """What `strict` does."""
+    if warnings := [n for n in notes if n.severity == "warning"]:
+        suffix = "\nThis is an error because `strict` is on."
+        raise ResolveError(*(n._replace(message=n.message + suffix) for n in warnings))
+
+
+def _gpu_plan(vendor: Vendor, request: Request, facts: Facts) -> tuple[object | None, list[Note]]:
+    asked, found = request.gpus[vendor.NAME], facts.gpus[vendor.NAME]
+    machines, notes = [], list[Note]()
+    if facts.local_gpus_count(asked):
+        machines, notes = [found.devices], list(found.search.notes)
+    elif facts.described:
+        machines = facts.described.devices(vendor.NAME)
+        silent = [m.name for m in facts.described.machines if m.devices(vendor.NAME) is None]
+        has_cards = any(devices.cards for devices in machines)
+        if silent and has_cards and asked.mode.detects and not asked.cards:
+            message = f"{some(silent)} does not say whether it has a GPU, so none is built for"
+            fix = f"if it has one, add its `{vendor.LISTING_COMMAND}` output"
+            notes = [note("machine-without-gpu", message, fix)]
+    build = facts.build.gpu(vendor.NAME)
+    plan, decided = vendor.decide(asked, machines, found.toolchains, build, facts.purpose)
+    return plan, [*notes, *decided]
+
+
+def _attempts(facts: Facts) -> Iterator[str]:
+    gpus = facts.gpus.values()
+    by_part = {
+        "CPU": facts.cpu_search.attempts,
+        "GPU": [line for found in gpus for line in found.search.attempts],
+        "MLU": facts.mlu_search.attempts,
+        "toolkit": [
+            line for found in gpus if found.toolchains for line in found.toolchains.attempts
+        ],
+    }
+    return (f"{part:8}{line}" for part, lines in by_part.items() for line in lines)

@@ -1,0 +1,61 @@
+"""All that was found out for one request, as frozen values."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from ..base.build import Build, Purpose
+from ..base.notes import Note
+from ..base.search import Search
+from ..cpu.flags import Flags
+from ..cpu.model import Compiler, Cpu
+from ..machines.model import Fleet, Machine
+from ..machines.vendor import GpuRequest
+from ..mlu.model import Mlus, Neuware
+from ..settings.values import Mode, SettingValue
+
+# The parts of an answer, beside each GPU vendor's name.
+CPU = "cpu"
+REQUIRES = "requires"
+DEVICES = "devices"  # this machine's cards, even if no decision needs them
+
+
+class GpuFacts(NamedTuple):
+    """What one vendor found. A field is None if it was not looked for."""
+
+    devices: Any = None  # this machine's
+    search: Search = Search()
+    toolchains: Any = None
+
+
+class Facts(NamedTuple):
+    build: Build
+    parts: frozenset[str]
+    purpose: Purpose
+    described: Fleet | None
+    machine_values: tuple[SettingValue, ...]  # the `machine` setting, with standard input inlined
+    cxx: Compiler | None
+    cpu: Cpu | None = None  # this machine's
+    cpu_search: Search = Search()
+    compilers: tuple[Compiler, ...] = ()  # those that will get the CPU flags
+    cpu_flags: Flags | None = None  # what they confirmed
+    gpus: Mapping[str, GpuFacts] = MappingProxyType({})  # by vendor
+    mlus: Mlus | None = None
+    mlu_search: Search = Search()
+    neuware: Neuware | None = None
+    environment_notes: tuple[Note, ...] = ()
+    requirement_notes: tuple[Note, ...] = ()
+
+    @property
+    def fleet(self) -> Fleet:
+        """The machines that can be told of: the described ones, or this one, or none."""
+        if not self.purpose.may_look_here:
+            return self.described or Fleet()
+        gpus = tuple((name, found.devices) for name, found in self.gpus.items() if found.devices)
+        return Fleet((Machine("this machine", self.cpu, gpus, self.mlus),))
+
+    def local_gpus_count(self, request: GpuRequest) -> bool:
+        """Whether this machine's cards are those to build for."""
+        if request.cards or not self.purpose.may_look_here:
+            return False
+        return request.mode is Mode.NATIVE or not self.purpose.is_for_unknown_machines
