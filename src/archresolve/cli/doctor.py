@@ -18,10 +18,12 @@ from . import common
 def main(arguments: Namespace) -> int:
     system, build = System(), Build()
     settings = sources.gather(common.options(arguments), system, build)
-    found = diagnose(Survey(settings, build, system))
+    survey = Survey(settings, build, system)
+    found = diagnose(survey)
+    hosts = [machine.name for machine in survey.fleet().machines]
 
     def private(text: str) -> str:
-        return anonymise(text, system.env)
+        return anonymise(text, system.env, hosts)
 
     about = f"archresolve {__version__}, Python {platform.python_version()}, {platform.platform()}"
     rows = [(label, private(text)) for label, text in [("system", about), *found.rows]]

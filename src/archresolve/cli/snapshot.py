@@ -11,7 +11,7 @@ from ..machines import snapshot
 from ..machines.files import read_fleet
 from ..machines.model import Fleet, Machine
 from ..mlu import detect as mlu
-from ..output.privacy import anonymise
+from ..output.privacy import anonymise_host
 from . import common
 
 
@@ -28,6 +28,6 @@ def main(arguments: Namespace) -> int:
 def _this_machine(system: System) -> Fleet:
     with system.supervising():
         processor, gpus = cpu.detect(system), cuda.detect(system)  # every card, hidden or not
-        name = anonymise(socket.gethostname().partition(".")[0], system.env)
+        name = anonymise_host(socket.gethostname().partition(".")[0], system.env)
         machine = Machine(name, processor.found, gpus.found or Gpus(), mlu.detect(system).found)
     return Fleet((machine,), notes=(*processor.notes, *gpus.notes))
