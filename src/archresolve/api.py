@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from . import resolver
 from .base.build import Build
 from .base.system import System
+from .base.working_folder import explaining_deleted_folder
 from .resolver.plan import Plan
 from .settings import sources
 
@@ -38,6 +39,7 @@ def resolve(
     nearest pyproject.toml supply the rest. Nothing is printed: show ``plan.notes`` to the user.
     """
     keywords = {name: value for name, value in locals().items() if name != "misspelt"}
-    own = sources.from_keywords({**keywords, **misspelt})
-    system, build = System(), Build()
-    return resolver.resolve(sources.gather(own, system, build), build, system)
+    with explaining_deleted_folder():
+        own = sources.from_keywords({**keywords, **misspelt})
+        system, build = System(), Build()
+        return resolver.resolve(sources.gather(own, system, build), build, system)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from ..base.notes import Note
 from ..settings.table import SETTINGS
 from ..settings.values import Rank, SettingValue
+from .streams import print_to_stderr
 
 PRINTABLE = (
     "cuda-architectures",
@@ -31,4 +32,4 @@ def options(arguments: Namespace) -> list[SettingValue]:
 def show(notes: Iterable[Note]) -> None:
     sys.stdout.flush()
     for note in notes:
-        print(note, file=sys.stderr)
+        print_to_stderr(str(note))

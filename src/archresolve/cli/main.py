@@ -5,16 +5,17 @@ import contextlib
 import gc
 import importlib
 import io
-import os
 import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 from .. import __version__
-from ..base.notes import ResolveError, bad_input, suggest
+from ..base.notes import ResolveError, bad_input, suggest, unmet
+from ..base.working_folder import explaining_deleted_folder, require_working_folder
 from ..settings.table import SETTINGS
 from .common import PRINTABLE
+from .streams import CheckedOutput, OutputLost, print_to_stderr
 
 _COMMANDS = {
     "run": "run cmake, pip or a build script with the answer applied",
@@ -24,6 +25,7 @@ _COMMANDS = {
     "check": "say whether a built file or wheel will fail on a machine",
 }
 _SETTINGS_OF = {"gpu": (), "snapshot": ("machine",), "check": ("machine", "gpu", "cpu")}
+_READ_THE_PROJECT = ("", "run", "doctor")
 _EXAMPLES = """
 examples:
   archresolve                                what is here, and what a build would get
@@ -54,18 +56,33 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     _prepare_process()
     try:
-        command, arguments = _parse(words)
-        module = importlib.import_module(f".{command or 'show'}", __package__)
-        status: int = module.main(arguments)
-        sys.stdout.flush()
-    except ResolveError as error:
-        _report_failure(error, words[: words.index("--")] if "--" in words else words)
-        return error.status
+        with contextlib.redirect_stdout(CheckedOutput(sys.stdout)):
+            try:
+                return _dispatch(words)
+            finally:
+                sys.stdout.flush()  # also after --help, which leaves by SystemExit
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python complains again as it exits
         return 141
+    except OutputLost as reason:
+        message = f"standard output cannot be written: {reason}"
+        failure = unmet("output-lost", message, "send it to a terminal, a pipe or a disk with room")
+        print_to_stderr(str(failure))
+        return failure.status
+
+
+def _dispatch(words: list[str]) -> int:
+    try:
+        command, arguments = _parse(words)
+        if command in _READ_THE_PROJECT:
+            require_working_folder()  # or the project's limits would be dropped without a word
+        module = importlib.import_module(f".{command or 'show'}", __package__)
+        with explaining_deleted_folder():
+            status: int = module.main(arguments)
+    except ResolveError as error:
+        _report_failure(error, words[: words.index("--")] if "--" in words else words)
+        return error.status
     return status
 
 
@@ -78,7 +95,7 @@ def _prepare_process() -> None:
 
 
 def _report_failure(error: ResolveError, words: Sequence[str]) -> None:
-    print(error, file=sys.stderr)
+    print_to_stderr(str(error))
     # The shell ignores the status of $(...), so CMake has to be stopped by what it is given.
     if any(word.replace("_", "-").startswith("--cmake") for word in words):
         print("-Darchresolve-failed")

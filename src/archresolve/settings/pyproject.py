@@ -11,7 +11,10 @@ from .values import Rank, SettingValue
 
 def nearest_pyproject(folder: str) -> str | None:
     """The pyproject.toml in or above ``folder``, within the same repository."""
-    folder = os.path.abspath(folder)
+    try:
+        folder = os.path.abspath(folder)
+    except FileNotFoundError:  # the working folder has been deleted
+        return None
     while not os.path.isfile(path := os.path.join(folder, "pyproject.toml")):
         parent = os.path.dirname(folder)
         if parent == folder or os.path.exists(os.path.join(folder, ".git")):
