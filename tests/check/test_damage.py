@@ -14,6 +14,7 @@ from archresolve import ResolveError
 from archresolve.check.judge import examine, judge
 from archresolve.check.reader import Damaged, Span
 from archresolve.check.target import destination_of
+from archresolve.cli.progress import Progress
 from archresolve.settings.sources import from_keywords
 from archresolve.settings.values import Settings
 
@@ -60,7 +61,7 @@ def test_no_mutation_of_a_wheel_escapes(destination):
     for data in mutations(Path("p.whl").read_bytes(), 500):
         Path("q.whl").write_bytes(data)
         try:
-            examine("q.whl", destination)
+            examine("q.whl", destination, Progress)
         except ResolveError:
             refused += 1
     assert 100 < refused < 500

@@ -14,6 +14,7 @@ _VARIANT = (
 
 
 def mark_optional(files: Sequence[Judged]) -> list[Judged]:
+    """The files, with ``optional`` set on each that fails but that the package can do without."""
     has_extension = any(file.role == "extension" for file in files)
 
     def is_avoidable(file: Judged, parts: set[str], visiting: frozenset[str]) -> bool:
@@ -34,22 +35,26 @@ def mark_optional(files: Sequence[Judged]) -> list[Judged]:
 
     def marked(file: Judged) -> Judged:
         parts = {finding.part for finding in file.findings if finding.is_failure}
-        return file._replace(
-            optional=bool(parts) and is_avoidable(file, parts, frozenset({file.name}))
-        )
+        if not parts:
+            return file
+        return file._replace(optional=is_avoidable(file, parts, frozenset({file.name})))
 
     return [marked(file) for file in files]
 
 
 def _stands_in_for(other: Judged, file: Judged, parts: set[str]) -> bool:
-    alike = _stem(other.name) == _stem(file.name) or (
-        file.exports and file.exports == other.exports
-    )
-    passed = {finding.part for finding in other.findings if finding.grade is Grade.NOTHING_FOUND}
+    """Whether ``other`` is a variant of ``file`` that passes on the parts where that one fails."""
+    if other.grade is not Grade.NOTHING_FOUND:
+        return False
+    same_exports = file.exports != 0 and file.exports == other.exports
+    if not same_exports and _stem(other.name) != _stem(file.name):
+        return False
     if other.targets and not file.targets:  # a GPU build replaces a CPU one only given a GPU
         parts = parts | {"gpu"}
-    return bool(alike) and other.grade is Grade.NOTHING_FOUND and parts <= passed
+    passed = {finding.part for finding in other.findings if finding.grade is Grade.NOTHING_FOUND}
+    return parts <= passed
 
 
 def _stem(name: str) -> str:
+    """The name without the words that tell variants apart, such as avx2 or cu12."""
     return re.sub(r"[\W_]+", "", re.sub(_VARIANT, "", name.lower()))

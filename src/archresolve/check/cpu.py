@@ -18,6 +18,7 @@ _GUARD = re.compile(rb"archresolve-guard:1:[\w-]+:([\w. -]*)")
 
 
 def judge(elf: Elf, processor: Processor) -> Finding:
+    """The first failure found, trying the surest evidence first."""
     family, features = processor.family, processor.features
     if family is None or elf.family != family.name:
         return processor.not_judged(f"it is built for {elf.family}, which the target is not")
@@ -31,24 +32,23 @@ def judge(elf: Elf, processor: Processor) -> Finding:
         return Finding("cpu", processor.label, grade, evidence, message, fix, tuple(names))
 
     # A guard knows only its target's own flags, so its approval is not the last word.
-    stated = _guarded_features(elf)
-    if stated and (missing := stated - features):
+    guarded = _guarded_features(elf)
+    if missing := guarded - features:
         return failure(Grade.FAILS, "guard", missing, "its guard will refuse to load it")
-    accepted = Finding(
-        "cpu", processor.label, Grade.NOTHING_FOUND, "guard", "its guard accepts this CPU"
-    )
+
+    def unless_guarded(finding: Finding) -> Finding:
+        if not guarded:
+            return finding
+        message = "its guard accepts this CPU"
+        return Finding("cpu", processor.label, Grade.NOTHING_FOUND, "guard", message)
+
     if family is not X86_64:
         why = f"{family.name} code is judged only where it has the guard"
-        return accepted if stated else processor.not_judged(why)
+        return unless_guarded(processor.not_judged(why))
     if missing := _noted_features(elf, family) - features:
         return failure(Grade.FAILS, "isa-note", missing, "the loader will refuse it")
     if not importlib.util.find_spec("iced_x86"):
-        if stated:
-            return accepted
-        has_a_build = family_name(platform.machine()) == X86_64.name
-        return processor.not_judged(
-            "iced-x86 is not installed", NO_DECODER if has_a_build else "none"
-        )
+        return unless_guarded(_without_decoder(processor))
     from .density import probable_lack
     from .load_path import first_fault
 
@@ -59,18 +59,31 @@ def judge(elf: Elf, processor: Processor) -> Finding:
     if dense := probable_lack(elf, features):
         how = f"{dense.share:.0%} of {dense.functions} sampled functions with SIMD code use that"
         return failure(Grade.PROBABLY_FAILS, "density", dense.missing, how)
-    return accepted if stated else accepted._replace(evidence="none", message="nothing found")
+    clean = Finding("cpu", processor.label, Grade.NOTHING_FOUND, "none", "nothing found")
+    return unless_guarded(clean)
 
 
-def _guarded_features(elf: Elf) -> Features | None:
+def _without_decoder(processor: Processor) -> Finding:
+    why = "iced-x86 is not installed"
+    if family_name(platform.machine()) == X86_64.name:
+        return processor.not_judged(why, NO_DECODER)
+    return processor.not_judged(why)  # it has no wheel for this machine, so no install would help
+
+
+def _guarded_features(elf: Elf) -> Features:
+    """What the file's guards ask for; nothing where it has no guard."""
     records = [r for data in elf.contents(".archresolve") for r in _GUARD.findall(data.head(8192))]
-    return frozenset(b" ".join(records).decode().split()) if records else None
+    return frozenset(b" ".join(records).decode().split())
 
 
 def _noted_features(elf: Elf, family: Family) -> Features:
+    """The features of the highest level in the ISA note, which the loader enforces."""
     segment = elf.segment(elf_format.PROPERTIES)
-    found = segment and _ISA_NEEDED.search(elf.at(segment.address, min(segment.size, 256)))
-    if not found:
+    if segment is None:
+        return frozenset()
+    note = _ISA_NEEDED.search(elf.at(segment.address, min(segment.size, 256)))
+    if note is None:
         return frozenset()
     levels = list(family.levels.values())
-    return levels[min(max(found[1][0].bit_length(), 1), len(levels)) - 1]
+    highest = max(ord(note[1]).bit_length(), 1)
+    return levels[min(highest, len(levels)) - 1]

@@ -5,7 +5,7 @@ a global flag has almost none.
 """
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..cpu.features import Features
@@ -19,33 +19,38 @@ _USUAL_TABLE = b"\x01\x1b\x03\x3b"  # the version, and the encodings that every 
 
 _AVX = frozenset(name for name in X86_64.features if "avx" in X86_64.with_needs([name]))
 _SIMD = frozenset(name for name in X86_64.features if "sse2" in X86_64.with_needs([name]))
+_AVX2 = frozenset({"avx2", "fma", "bmi", "bmi2"})
+_AVX512 = frozenset(name for name in _AVX if name.startswith("avx512"))
 # The share of SIMD-using functions from which a group counts as needed. The later groups are asked
 # about only once AVX is global, and have lower bars because most code has no use for them.
-_GROUPS = (
-    (_AVX, 0.9),
-    (frozenset({"avx2", "fma", "bmi", "bmi2"}), 0.1),
-    (frozenset(name for name in _AVX if name.startswith("avx512")), 0.4),
-)
+_AVX_BAR, _AVX2_BAR, _AVX512_BAR = 0.9, 0.1, 0.4
 
 
 class Dense(NamedTuple):
     missing: Features
-    share: float
+    share: float  # of the sampled functions with SIMD code, those that use what is missing
     functions: int
 
 
 def probable_lack(elf: Elf, features: Features) -> Dense | None:
-    used = [names for names in _sample(elf) if names & _SIMD]
-    if len(used) < _SMALLEST_SAMPLE:
+    """What the CPU lacks of the features that the whole file seems to be compiled for."""
+    functions = [needed for needed in _sample(elf) if needed & _SIMD]
+    if len(functions) < _SMALLEST_SAMPLE:
         return None
-    for group, bar in _GROUPS:
-        lacking = group - features if group is not _AVX or "avx" not in features else frozenset()
-        users = [names & lacking for names in used if names & lacking]
-        if len(users) >= bar * len(used):
-            return Dense(frozenset().union(*users), len(users) / len(used), len(used))
-        if group is _AVX and sum(bool(names & _AVX) for names in used) < bar * len(used):
-            return None
-    return None
+    if "avx" not in features and (dense := _used_widely(_AVX - features, functions, _AVX_BAR)):
+        return dense
+    if not _used_widely(_AVX, functions, _AVX_BAR):
+        return None
+    if dense := _used_widely(_AVX2 - features, functions, _AVX2_BAR):
+        return dense
+    return _used_widely(_AVX512 - features, functions, _AVX512_BAR)
+
+
+def _used_widely(group: Features, functions: Sequence[Features], bar: float) -> Dense | None:
+    uses = [needed & group for needed in functions if needed & group]
+    if len(uses) < bar * len(functions):
+        return None
+    return Dense(frozenset().union(*uses), len(uses) / len(functions), len(functions))
 
 
 def _sample(elf: Elf) -> Iterator[Features]:

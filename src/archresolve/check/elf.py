@@ -42,34 +42,75 @@ class Symbol(NamedTuple):
     is_strong: bool
 
 
+class DynamicEntry(NamedTuple):
+    tag: int
+    value: int
+
+
+class _FileHeader(NamedTuple):
+    kind: int
+    machine: int
+    entry: int
+    segments_offset: int
+    sections_offset: int
+    segment_count: int
+    section_count: int
+    names_index: int
+
+
+class _SectionHeader(NamedTuple):
+    name_offset: int
+    kind: int
+    offset: int
+    size: int
+    link: int
+
+
+# The fields of those records and of Segment, with the unused ones skipped.
+_FILE_HEADER = "<HH4xQQQ8xH2xHH"
+_SECTION_HEADER = "<II16xQQI20x"
+_SEGMENT = "<IIQQ8xQ16x"
+
+
 def is_readable(data: Span) -> bool:
+    """Whether an ELF file is 64-bit and little-endian."""
     return data.read(4, 2) == b"\2\1"
 
 
 class Elf:
     def __init__(self, data: Span) -> None:
         self.data = data
-        header = data.unpack("<HHIQQQIHHHHHH", 16)
-        self.kind, machine, _, self.entry, segments_at, sections_at = header[:6]
-        self.family = _FAMILIES.get(machine, f"ELF machine {machine}")
-        rows = data.rows("<IIQQQQQQ", segments_at, header[9])
-        self.segments = [Segment(kind, f, at, to, size) for kind, f, at, to, _, size, *_ in rows]
+        header = _FileHeader(*data.unpack(_FILE_HEADER, 16))
+        self.kind = header.kind
+        self.entry = header.entry
+        self.family = _FAMILIES.get(header.machine, f"ELF machine {header.machine}")
+        rows = data.rows(_SEGMENT, header.segments_offset, header.segment_count)
+        self.segments = [Segment(*row) for row in rows]
         for segment in self.segments:
             if segment.size:
-                data.part(segment.offset, segment.size)
-        self.sections = self._sections(sections_at, header[11], header[12]) if sections_at else []
+                data.part(segment.offset, segment.size)  # raises if the file was cut short
+        self.sections = self._sections(header)
 
-    def _sections(self, offset: int, count: int, names_index: int) -> list[Section]:
-        row = "<IIQQQQIIQQ"
-        first = self.data.unpack(row, offset)  # holds whichever number did not fit in the header
-        rows = list(self.data.rows(row, offset, count or first[5]))
-        names_index = first[6] if names_index == 0xFFFF else names_index
-        if names_index >= len(rows):
+    def _sections(self, header: _FileHeader) -> list[Section]:
+        if not header.sections_offset:
+            return []
+        # The first section holds whichever number did not fit in the file's header.
+        first = _SectionHeader(*self.data.unpack(_SECTION_HEADER, header.sections_offset))
+        count = header.section_count or first.size
+        names_index = header.names_index
+        if names_index == 0xFFFF:
+            names_index = first.link
+        rows = self.data.rows(_SECTION_HEADER, header.sections_offset, count)
+        found = [_SectionHeader(*row) for row in rows]
+        if names_index >= len(found):
             raise Damaged("its section names are missing")
-        names = self.data.part(*rows[names_index][4:6])
-        return [Section(names.string(r[0]), r[1], r[4], r[5], r[6]) for r in rows]
+        names = self.data.part(found[names_index].offset, found[names_index].size)
+        return [
+            Section(names.string(s.name_offset), s.kind, s.offset, s.size, s.link) for s in found
+        ]
 
     def contents(self, name: str) -> Iterator[Span]:
+        """The bytes of each section of that name."""
         for section in self.sections:
             if section.name == name and section.kind != _NO_BITS:
                 yield self.data.part(section.offset, section.size)
@@ -85,21 +126,28 @@ class Elf:
         return b""
 
     @functools.cached_property
-    def dynamic(self) -> list[tuple[int, ...]]:
+    def dynamic(self) -> list[DynamicEntry]:
         segment = self.segment(DYNAMIC)
-        return list(self.data.rows("<qQ", segment.offset, segment.size // 16)) if segment else []
+        if segment is None:
+            return []
+        rows = self.data.rows("<qQ", segment.offset, segment.size // 16)
+        return [DynamicEntry(*row) for row in rows]
 
     def dynamic_value(self, tag: int) -> int:
-        return next((value for kind, value in self.dynamic if kind == tag), 0)
+        """0 where there is no such entry."""
+        return next((entry.value for entry in self.dynamic if entry.tag == tag), 0)
 
     @property
     def needed(self) -> list[str]:
+        """The names of the libraries that the loader brings in with this file."""
         strings = self.dynamic_value(_STRINGS)
-        names = (self.at(strings + value, 256) for kind, value in self.dynamic if kind == _NEEDED)
+        offsets = (entry.value for entry in self.dynamic if entry.tag == _NEEDED)
+        names = (self.at(strings + offset, 256) for offset in offsets)
         return [name.partition(b"\0")[0].decode(errors="replace") for name in names]
 
     @functools.cached_property
     def symbols(self) -> list[Symbol]:
+        """The dynamic symbols, which even a stripped file keeps."""
         table = next((s for s in self.sections if s.kind == _DYNAMIC_SYMBOLS), None)
         if table is None or table.link >= len(self.sections):
             return []
@@ -111,7 +159,7 @@ class Elf:
         ]
 
     def relocations(self) -> Iterator[tuple[int, ...]]:
-        """Address, kind, symbol and addend."""
+        """Address, kind, symbol and addend, as bare tuples because there can be millions."""
         seen = 0
         for section in self.sections:
             if section.kind == _RELA:

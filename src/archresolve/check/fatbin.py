@@ -12,16 +12,19 @@ MAGIC = b"\x50\xed\x55\xba"
 _KINDS = {1: "compute", 2: "sm", 8: "lto"}
 _LZ4, _ZSTD, _SPECIFIC, _FAMILY = 0x2000, 0x8000, 0x100000, 0x200000
 _SMALLEST_HEADER = 64
-_LARGEST_STUB, _LARGEST_STUB_SEEN = (
-    1 << 16,
-    2400,
-)  # the smallest cubin with a kernel has 2,950 bytes
+_LARGEST_STUB = 1 << 16
+_LARGEST_STUB_SEEN = 2400  # the smallest cubin with a kernel has 2,950 bytes
+
+
+class PtxVersion(NamedTuple):
+    major: int
+    minor: int
 
 
 class Entry(NamedTuple):
     kind: str  # sm, compute or lto; empty for one that is not known
     target: Target
-    ptx_version: tuple[int, int] | None
+    ptx_version: PtxVersion | None
 
     def __str__(self) -> str:
         return f"{self.kind or 'unknown'}_{self.target.name}"
@@ -34,7 +37,24 @@ class Container(NamedTuple):
     has_code: bool  # linking adds a container without any, for nvcc's default target
 
 
+class _EntryHeader(NamedTuple):
+    kind: int
+    header_size: int
+    payload_size: int
+    packed_size: int
+    minor: int
+    major: int
+    sm: int
+    flags: int
+    unpacked_size: int
+
+
+_ENTRY_HEADER = "<H2xIQI4xHHI8xQ8xQ"
+_UNKNOWN = Container((Entry("", Target(Capability(0, 0)), None),), has_code=True)
+
+
 def containers(data: Span) -> Iterator[Container]:
+    """Those of a section or a .fatbin file, where they lie one after another with padding."""
     offset = 0
     while offset < len(data):
         ahead = data.read(offset, min(64, len(data) - offset))
@@ -45,44 +65,58 @@ def containers(data: Span) -> Iterator[Container]:
         if not ahead.startswith(MAGIC) or header_size < 16:
             raise Damaged(f"its device code has no fat binary header at {offset:,}")
         body = data.part(offset + header_size, size)
-        unknown = Container((Entry("", Target(Capability(0, 0)), None),), True)
-        yield _container(body) if version == 1 else unknown
+        if version == 1:
+            yield _container(body)
+        else:
+            yield _UNKNOWN
         offset += header_size + size
 
 
 def _container(body: Span) -> Container:
-    entries, has_code, offset = [], False, 0
+    entries = []
+    has_code = False
+    offset = 0
     while offset < len(body):
-        fields = body.unpack("<H2xIQI4xHHI8xQ8xQ", offset)
-        number, header_size, size, packed_size, minor, major, sm, flags, plain_size = fields
-        if header_size < _SMALLEST_HEADER:
-            raise Damaged(f"a fat binary entry has a header of {header_size} bytes")
-        payload = body.part(offset + header_size, size)
-        kind = _KINDS.get(number, "")
-        suffix = Suffix.FAMILY if flags & _FAMILY else Suffix.PLAIN
-        suffix = Suffix.SPECIFIC if flags & _SPECIFIC else suffix
-        target = Target(Capability.of(sm), suffix, machine_code=kind == "sm", ptx=kind != "sm")
-        entries.append(Entry(kind, target, (major, minor) if kind == "compute" else None))
-        if not has_code:
-            packing = flags & (_LZ4 | _ZSTD)
-            has_code = _has_code(
-                kind, payload, packing, packed_size, plain_size if packing else size
-            )
-        offset += header_size + size
+        header = _EntryHeader(*body.unpack(_ENTRY_HEADER, offset))
+        if header.header_size < _SMALLEST_HEADER:
+            raise Damaged(f"a fat binary entry has a header of {header.header_size} bytes")
+        payload = body.part(offset + header.header_size, header.payload_size)
+        entry = _entry(header)
+        entries.append(entry)
+        has_code = has_code or _has_code(entry.kind, header, payload)
+        offset += header.header_size + header.payload_size
     return Container(tuple(entries), has_code)
 
 
-def _has_code(kind: str, payload: Span, packing: int, packed_size: int, size: int) -> bool:
+def _entry(header: _EntryHeader) -> Entry:
+    kind = _KINDS.get(header.kind, "")
+    if header.flags & _SPECIFIC:
+        suffix = Suffix.SPECIFIC
+    elif header.flags & _FAMILY:
+        suffix = Suffix.FAMILY
+    else:
+        suffix = Suffix.PLAIN
+    target = Target(Capability.of(header.sm), suffix, machine_code=kind == "sm", ptx=kind != "sm")
+    if kind == "compute":
+        return Entry(kind, target, PtxVersion(header.major, header.minor))
+    return Entry(kind, target, None)
+
+
+def _has_code(kind: str, header: _EntryHeader, payload: Span) -> bool:
+    """Whether the entry holds a function. Only one small enough to be a link stub is opened."""
+    packing = header.flags & (_LZ4 | _ZSTD)
+    size = header.unpacked_size if packing else header.payload_size
     if kind not in ("sm", "compute") or size > _LARGEST_STUB:
         return True
+    if not packing:
+        return _names_a_function(payload.head(size))
     try:
-        image = (
-            _unpacked(payload.read(0, packed_size), packing, size)
-            if packing
-            else payload.head(size)
-        )
+        return _names_a_function(_unpacked(payload.read(0, header.packed_size), packing, size))
     except ImportError:  # without the `check` extra, the size has to tell
         return kind != "sm" or size > _LARGEST_STUB_SEEN
+
+
+def _names_a_function(image: bytes) -> bool:
     return any(sign in image for sign in (b"\0.text.", b".entry ", b".func "))
 
 

@@ -25,17 +25,21 @@ _WHAT = "give an ELF file, a static archive, a wheel, a folder or an installed d
 
 
 class Item(NamedTuple):
+    """A binary that is not read, or unpacked, until it is opened."""
+
     name: str
     size: int
     open: Callable[[], contextlib.AbstractContextManager[Span]]
 
 
 def foreign_format(data: Span) -> str | None:
+    """What to call a binary of a kind that cannot be judged."""
     return next((name for magic, name in _FOREIGN.items() if data.head(8).startswith(magic)), None)
 
 
 @contextlib.contextmanager
 def binaries_in(name: str) -> Iterator[list[Item]]:
+    """The items can be opened only within the ``with``, where a failed read is an InputError."""
     try:
         if os.path.isdir(name):
             paths = (
@@ -89,13 +93,14 @@ def _head(path: str) -> bytes:
 
 
 def _on_disk(paths: dict[str, str]) -> list[Item]:
+    """The binaries among ``paths``, which maps the name to show to the path. Each comes once."""
+
     def item(name: str, path: str) -> Item:
         return Item(name, os.path.getsize(path), lambda: _mapped(lambda: open(path, "rb")))
 
     # Links first, so that a library is named by its real file.
-    names = sorted(
-        (n for n in paths if os.path.exists(paths[n])), key=lambda n: not os.path.islink(paths[n])
-    )
+    names = [name for name in paths if os.path.exists(paths[name])]
+    names.sort(key=lambda name: not os.path.islink(paths[name]))
     real = {os.path.realpath(paths[name]): name for name in names}
     return [item(name, path) for path, name in real.items() if _head(path).startswith(_BINARIES)]
 
@@ -107,6 +112,7 @@ def _mapped(opener: Callable[[], IO[bytes]]) -> Iterator[Span]:
 
 
 def _distribution(name: str) -> dict[str, str]:
+    """The files of an installed distribution, by the name in its record."""
     from importlib import metadata
 
     try:

@@ -26,13 +26,22 @@ def decode(elf: Elf, address: int, size: int) -> Iterator[Any]:
 
 
 def needs(instruction: Any) -> Features:
+    """The CPU features without which the instruction faults."""
     code = instruction.code
     if code not in _needs:
-        names = () if instruction.mnemonic in _HARMLESS else instruction.cpuid_features()
-        words = ("sse2" if _NAMES[name] == "SSE" else _NAMES[name] for name in names)
-        _needs[code] = frozenset(filter(None, map(X86_64.lookup, words)))
+        _needs[code] = _look_up_needs(instruction)
     return _needs[code]
 
 
+def _look_up_needs(instruction: Any) -> Features:
+    if instruction.mnemonic in _HARMLESS:
+        return frozenset()
+    names = {_NAMES[number] for number in instruction.cpuid_features()}
+    if "SSE" in names:  # the table starts at SSE2, which every x86-64 CPU has
+        names = (names - {"SSE"}) | {"sse2"}
+    return frozenset(filter(None, map(X86_64.lookup, names)))
+
+
 def spell(instruction: Any) -> str:
+    """In AT&T syntax, as objdump and gdb show it."""
     return str(iced.Formatter(iced.FormatterSyntax.GAS).format(instruction))

@@ -2,11 +2,11 @@
 
 import re
 import zlib
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from typing import NamedTuple, Protocol
 
 from ..base.notes import Note, error
-from ..cli.progress import Progress
 from . import cuda, elf, fatbin, inputs
 from .alternatives import mark_optional
 from .cuda import DeviceCode
@@ -16,79 +16,99 @@ from .reader import Damaged, Span
 from .verdict import NO_DECODER, Destination, Finding, Grade, Judged
 
 
+class ProgressDisplay(Protocol):
+    def step(self, what: str, size: int, /) -> None: ...
+
+
+# Given the total in bytes, it opens a display for as long as the work lasts.
+ProgressFactory = Callable[[int], AbstractContextManager[ProgressDisplay]]
+
+
 class Examined(NamedTuple):
+    """One file, wheel, folder or distribution."""
+
     name: str
     files: list[Judged]
     errors: list[Note]  # the files that could not be read
 
     @property
     def grade(self) -> Grade:
-        grades = (Grade.NOTHING_FOUND if file.optional else file.grade for file in self.files)
+        """The worst of its files. One that is not known to be loaded does not count against it."""
+        grades = [file.grade for file in self.files if not file.optional]
+        if any(file.optional for file in self.files):
+            grades.append(Grade.NOTHING_FOUND)
         return max(grades, default=Grade.NOT_JUDGED)
 
 
-def examine(name: str, destination: Destination) -> Examined:
+def examine(name: str, destination: Destination, progress: ProgressFactory) -> Examined:
+    """Judges every binary that ``name`` stands for. A damaged one is noted, and the rest go on."""
     files: list[Judged] = []
     errors: list[Note] = []
-    with inputs.binaries_in(name) as items, Progress(sum(item.size for item in items)) as progress:
+    with inputs.binaries_in(name) as items, progress(sum(item.size for item in items)) as display:
         for item in items:
-            progress.step(item.name, item.size)
+            display.step(item.name, item.size)
             try:
                 with item.open() as data:
                     files.append(judge(item.name, data, destination))
             except Damaged as reason:
                 errors += inputs.damaged(item.name, reason).notes
-    if any(f.evidence == NO_DECODER for file in files for f in file.findings):
+    if any(finding.evidence == NO_DECODER for file in files for finding in file.findings):
         message = "judging x86-64 code needs the iced-x86 package, from the `check` extra"
         errors.append(error("missing-package", message, "python3 -m pip install iced-x86"))
     return Examined(name, mark_optional(files), errors)
 
 
 def judge(name: str, data: Span, destination: Destination) -> Judged:
+    """One binary's findings, those for the GPUs first. Raises Damaged."""
     head = data.head(8)
     if foreign := inputs.foreign_format(data):
-        return Judged(
-            name, (Finding("file", "any target", Grade.NOT_JUDGED, "none", f"it is {foreign}"),)
-        )
+        finding = Finding("file", "any target", Grade.NOT_JUDGED, "none", f"it is {foreign}")
+        return Judged(name, (finding,))
     if head.startswith(fatbin.MAGIC):
-        judged, code = Judged(name, ()), DeviceCode(list(fatbin.containers(data)))
+        judged = Judged(name, ())
+        code = DeviceCode(list(fatbin.containers(data)))
     elif head.startswith(inputs.ARCHIVE):
         members = (m for m in inputs.archive_members(data) if m.head(4) == elf.MAGIC)
         judged = _unjudged(name, "it is not linked yet", destination)
         code = _device_code([Elf(member) for member in members if elf.is_readable(member)])
     elif elf.is_readable(data):
         file = Elf(data)
-        judged, code = _identity(name, file), _device_code([file])
+        judged = _identity(name, file)
+        code = _device_code([file])
         if destination.processor:
             from . import cpu
 
             judged = judged._replace(findings=(cpu.judge(file, destination.processor),))
     else:
         return _unjudged(name, "it is a 32-bit or big-endian file", destination)
-    found = filter(None, (cuda.judge(code, seat) for seat in destination.seats))
+    on_gpus = filter(None, (cuda.judge(code, gpu) for gpu in destination.gpus))
+    if version := code.ptx_version:
+        judged = judged._replace(ptx_version=f"{version.major}.{version.minor}")
     return judged._replace(
-        findings=(*found, *judged.findings),
-        targets=_names(code.loaded),
-        relocatable_targets=_names(code.relocatable),
-        ptx_version=code.ptx_version and "{}.{}".format(*code.ptx_version),
+        findings=(*on_gpus, *judged.findings),
+        targets=_target_names(code.loaded),
+        relocatable_targets=_target_names(code.relocatable),
     )
 
 
 def _unjudged(name: str, why: str, destination: Destination) -> Judged:
-    processor = destination.processor
-    return Judged(name, (processor.not_judged(why),) if processor else ())
+    if destination.processor is None:
+        return Judged(name, ())
+    return Judged(name, (destination.processor.not_judged(why),))
 
 
 def _identity(name: str, file: Elf) -> Judged:
+    """The file with no findings yet: its role, what it needs and what it exports."""
     exported = {s.name for s in file.symbols if s.address and s.is_function and s.is_strong}
     exported -= {"_init", "_fini"}
-    is_program = file.kind == elf.EXECUTABLE or (
-        file.segment(elf.INTERPRETER) and ".so" not in name
-    )
-    is_extension = any(symbol.startswith("PyInit_") for symbol in exported)
-    role = "program" if is_program else "extension" if is_extension else "library"
-    digest = 0 if is_program else zlib.crc32(" ".join(sorted(exported)).encode())
-    return Judged(name, (), role=role, needed=tuple(file.needed), exports=digest)
+    needed = tuple(file.needed)
+    # A library may have an interpreter too, as libc.so.6 does.
+    if file.kind == elf.EXECUTABLE or (file.segment(elf.INTERPRETER) and ".so" not in name):
+        return Judged(name, (), role="program", needed=needed)
+    digest = zlib.crc32(" ".join(sorted(exported)).encode())
+    if any(symbol.startswith("PyInit_") for symbol in exported):
+        return Judged(name, (), role="extension", needed=needed, exports=digest)
+    return Judged(name, (), role="library", needed=needed, exports=digest)
 
 
 def _device_code(files: Sequence[Elf]) -> DeviceCode:
@@ -97,8 +117,9 @@ def _device_code(files: Sequence[Elf]) -> DeviceCode:
 
     loaded = [c for data in contents(".nv_fatbin") for c in fatbin.containers(data)]
     relocatable = [c for data in contents("__nv_relfatbin") for c in fatbin.containers(data)]
-    if all(file.kind == elf.OBJECT for file in files):
-        loaded, relocatable = loaded + relocatable, []
+    if all(file.kind == elf.OBJECT for file in files):  # the device link is still to come
+        loaded += relocatable
+        relocatable = []
     records = b"\0".join(data.head(1 << 20) for data in contents(".archresolve.gated")).split(b"\0")
     gated = [
         frozenset(map(int, re.findall(rb"[0-9]{2,3}", record))) for record in records if record
@@ -106,8 +127,8 @@ def _device_code(files: Sequence[Elf]) -> DeviceCode:
     return DeviceCode(loaded, relocatable, gated)
 
 
-def _names(containers: Sequence[Container]) -> tuple[str, ...]:
+def _target_names(containers: Sequence[Container]) -> tuple[str, ...]:
+    """Each once, machine code first."""
     entries = {entry for container in containers for entry in container.entries}
-    return tuple(
-        dict.fromkeys(map(str, sorted(entries, key=lambda e: (e.kind != "sm", e.kind, e.target))))
-    )
+    ordered = sorted(entries, key=lambda entry: (entry.kind != "sm", entry.kind, entry.target))
+    return tuple(dict.fromkeys(map(str, ordered)))

@@ -15,7 +15,7 @@ from .elf import INTERPRETER, Elf
 from .instructions import decode, needs, spell
 
 _FLOW = iced.FlowControl
-_INIT, _ARRAYS = 12, ((25, 27), (32, 33))  # DT_INIT_ARRAY and DT_PREINIT_ARRAY, with their sizes
+_INIT, _INIT_ARRAY, _INIT_ARRAY_SIZE, _PREINIT_ARRAY, _PREINIT_ARRAY_SIZE = 12, 25, 27, 32, 33
 _ABSOLUTE, _GLOB_DAT, _JUMP_SLOT, _RELATIVE, _IRELATIVE = 1, 6, 7, 8, 37
 _NEVER_RETURN = (
     "abort",
@@ -48,8 +48,18 @@ _RETURNS, _DEAD_END = _Outcome(True), _Outcome(False)
 
 
 def first_fault(elf: Elf, features: Features) -> Fault | None:
+    """The first instruction beyond ``features`` that loading the file cannot avoid."""
     walk = _Walk(elf, features)
-    return next(filter(None, (walk.function(root, 0).fault for root in walk.roots())), None)
+    for root in walk.roots():
+        if fault := walk.function(root, 0).fault:
+            return fault
+    return None
+
+
+def _array_slots(elf: Elf, address_tag: int, size_tag: int) -> range:
+    """The address of each pointer in an array of initialisers."""
+    start = elf.dynamic_value(address_tag)
+    return range(start, start + min(elf.dynamic_value(size_tag), len(elf.data)), 8)
 
 
 class _Walk:
@@ -57,9 +67,10 @@ class _Walk:
         self._elf, self._features = elf, features
         self._outcomes: dict[int, _Outcome] = {}
         self._blocks = 0
-        values = ((elf.dynamic_value(array), elf.dynamic_value(size)) for array, size in _ARRAYS)
-        arrays = [range(start, start + min(size, len(elf.data)), 8) for start, size in values]
-        self._slots = [slot for array in arrays for slot in array]
+        self._slots = [
+            *_array_slots(elf, _INIT_ARRAY, _INIT_ARRAY_SIZE),
+            *_array_slots(elf, _PREINIT_ARRAY, _PREINIT_ARRAY_SIZE),
+        ]
         self._pointers: dict[int, int] = {}  # what the loader writes into initialiser slots
         self._imports: dict[int, int] = {}  # the symbol behind each slot of the GOT
         self._resolvers: list[int] = []
@@ -97,6 +108,7 @@ class _Walk:
                     yield instruction.immediate(1)
 
     def function(self, address: int, depth: int) -> _Outcome:
+        """Whether the function at ``address`` can return, and if not, the fault that stops it."""
         if address not in self._outcomes:
             if depth > _DEEPEST:
                 return _RETURNS
@@ -140,16 +152,22 @@ class _Walk:
                 return _DEAD_END
             elif flow != _FLOW.NEXT:
                 return _RETURNS
-        return [following] if following else _RETURNS
+        if following:
+            return [following]
+        return _RETURNS
 
     def _callee(self, instruction: Any, depth: int) -> _Outcome:
         if instruction.is_call_near:
             return self.function(instruction.near_branch_target, depth + 1)
-        slot = instruction.is_ip_rel_memory_operand and instruction.ip_rel_memory_address
+        if not instruction.is_ip_rel_memory_operand:
+            return _RETURNS
+        slot = instruction.ip_rel_memory_address
         if slot not in self._imports:
             return _RETURNS
         symbol = self._elf.symbols[self._imports[slot]]
         if symbol.address and symbol.is_function:
             return self.function(symbol.address, depth + 1)
         throws = symbol.name.startswith("_ZSt") and "__throw_" in symbol.name
-        return _DEAD_END if throws or symbol.name.startswith(_NEVER_RETURN) else _RETURNS
+        if throws or symbol.name.startswith(_NEVER_RETURN):
+            return _DEAD_END
+        return _RETURNS

@@ -21,6 +21,7 @@ class Span:
         return self._size
 
     def part(self, offset: int, size: int) -> "Span":
+        """Raises Damaged unless all of it exists, as do read(), unpack() and rows()."""
         if offset < 0 or size < 0 or offset + size > self._size:
             raise Damaged(
                 f"it refers to {size:,} bytes at {offset:,}, of {self._size:,} that exist"
@@ -32,14 +33,17 @@ class Span:
         return self._data[start : start + size]
 
     def head(self, size: int) -> bytes:
+        """The first ``size`` bytes, or as many as there are."""
         return self.read(0, min(size, self._size))
 
     def unpack(self, layout: str, offset: int) -> tuple[int, ...]:
         return struct.unpack(layout, self.read(offset, struct.calcsize(layout)))
 
     def rows(self, layout: str, offset: int, count: int) -> Iterator[tuple[int, ...]]:
+        if count == 0:  # an empty table's offset may be anything
+            return
         width = struct.calcsize(layout)
-        table = self.part(offset if count else 0, count * width)
+        table = self.part(offset, count * width)
         for first in range(0, count, _ROWS_AT_ONCE):
             chunk = table.read(first * width, min(_ROWS_AT_ONCE, count - first) * width)
             yield from struct.iter_unpack(layout, chunk)

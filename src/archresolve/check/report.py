@@ -1,6 +1,6 @@
 """The result of `check`, for people and as JSON data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..base.notes import printable, some
 from .judge import Examined
@@ -16,28 +16,53 @@ _MOST_FILES = 12
 
 
 def render(examined: Examined) -> str:
+    """The verdict, then the files that fail or have device code, then a count of the rest."""
     files = sorted(examined.files, key=lambda file: (file.optional, -file.grade))
     lines = [f"{examined.name}: {_WORDS[examined.grade]}"]
-    if len(files) == 1 and files[0].name == examined.name:
-        return printable("\n".join([*lines, *_details(files[0], "  ")]))
-    shown = [file for file in files if file.grade >= Grade.PROBABLY_FAILS or file.targets]
-    for file in shown[:_MOST_FILES]:
-        aside = " (not known to be loaded, so it does not count)" if file.optional else ""
-        lines += [f"  {file.name}{aside}", *_details(file, "    ")]
-    if len(shown) > _MOST_FILES:
-        lines.append(f"  and {len(shown) - _MOST_FILES} more such files, which --json lists")
+    if not files:
+        lines.append("  it holds no compiled code")
+    elif len(files) == 1 and files[0].name == examined.name:
+        lines += _details(files[0], "  ")
+    else:
+        lines += _listed([file for file in files if _is_notable(file)])
+        lines += _counted([file for file in files if not _is_notable(file)])
+    return printable("\n".join(lines))
+
+
+def _is_notable(file: Judged) -> bool:
+    return file.grade >= Grade.PROBABLY_FAILS or bool(file.targets)
+
+
+def _listed(files: Sequence[Judged]) -> Iterator[str]:
+    for file in files[:_MOST_FILES]:
+        if file.optional:
+            yield f"  {file.name} (not known to be loaded, so it does not count)"
+        else:
+            yield f"  {file.name}"
+        yield from _details(file, "    ")
+    if len(files) > _MOST_FILES:
+        yield f"  and {len(files) - _MOST_FILES} more such files, which --json lists"
+
+
+def _counted(files: Sequence[Judged]) -> Iterator[str]:
     for grade in (Grade.NOTHING_FOUND, Grade.NOT_JUDGED):
-        if rest := [file for file in files if file not in shown and file.grade is grade]:
-            why = some((f.message for file in rest for f in file.findings if not f.grade), 2)
-            noun = "binary" if len(rest) == 1 else "binaries"
-            lines.append(f"  {len(rest)} {noun}: {_WORDS[grade]}" + (f" ({why})" if why else ""))
-    return printable("\n".join(lines if files else [*lines, "  it holds no compiled code"]))
+        alike = [file for file in files if file.grade is grade]
+        if not alike:
+            continue
+        noun = "binary" if len(alike) == 1 else "binaries"
+        line = f"  {len(alike)} {noun}: {_WORDS[grade]}"
+        findings = (finding for file in alike for finding in file.findings)
+        if why := some((f.message for f in findings if f.grade is Grade.NOT_JUDGED), 2):
+            line += f" ({why})"
+        yield line
 
 
 def _details(file: Judged, indent: str) -> Iterator[str]:
     if file.targets:
-        version = f" (PTX {file.ptx_version})" if file.ptx_version else ""
-        yield f"{indent}device code: {' '.join(file.targets)}{version}"
+        line = f"{indent}device code: {' '.join(file.targets)}"
+        if file.ptx_version:
+            line += f" (PTX {file.ptx_version})"
+        yield line
     if file.relocatable_targets:
         yield f"{indent}relocatable device code: {' '.join(file.relocatable_targets)}"
     if file.targets and not any(finding.part == "gpu" for finding in file.findings):
@@ -45,13 +70,16 @@ def _details(file: Judged, indent: str) -> Iterator[str]:
     elif not file.findings:
         yield f"{indent}it has no device code, and no CPU was given"
     for finding in file.findings:
-        grade = "" if finding.grade is Grade.NOTHING_FOUND else f"{_WORDS[finding.grade]}: "
-        yield f"{indent}on {finding.target}: {grade}{finding.message}"
+        if finding.grade is Grade.NOTHING_FOUND:
+            yield f"{indent}on {finding.target}: {finding.message}"
+        else:
+            yield f"{indent}on {finding.target}: {_WORDS[finding.grade]}: {finding.message}"
         if finding.fix:
             yield f"{indent}  fix: {finding.fix}"
 
 
 def to_data(examined: Examined) -> dict[str, object]:
+    """One item of the JSON's "inputs"."""
     files = [
         {
             "name": file.name,

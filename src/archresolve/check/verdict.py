@@ -22,6 +22,8 @@ class Grade(IntEnum):
 
 
 class Processor(NamedTuple):
+    """The features that every target CPU has. ``family`` is None where there is no table for it."""
+
     label: str
     family: Family | None
     features: Features
@@ -33,11 +35,13 @@ class Processor(NamedTuple):
 class Destination(NamedTuple):
     """A part that is empty is not judged."""
 
-    seats: tuple[TargetGpu, ...] = ()
+    gpus: tuple[TargetGpu, ...] = ()
     processor: Processor | None = None
 
 
 class Finding(NamedTuple):
+    """One file judged against one GPU or CPU. The field names are keys of the JSON."""
+
     part: str  # gpu or cpu
     target: str
     grade: Grade
@@ -54,6 +58,8 @@ class Finding(NamedTuple):
 
 
 class Judged(NamedTuple):
+    """One binary: its findings, and what tells whether a package loads it."""
+
     name: str
     findings: tuple[Finding, ...]
     targets: tuple[str, ...] = ()

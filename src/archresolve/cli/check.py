@@ -9,14 +9,17 @@ from ..check.target import destination_of
 from ..check.verdict import Grade
 from ..settings.values import Settings
 from . import common
+from .progress import Progress
 
 
 def main(arguments: Namespace) -> int:
     destination, notes = destination_of(Settings(common.options(arguments)))
     results = []
     for given in arguments.files:
-        itself, *wheels = (examine(name, destination) for name in with_wheels(given))
-        results += [itself, *wheels] if itself.files or itself.errors or not wheels else wheels
+        itself, *wheels = (examine(name, destination, Progress) for name in with_wheels(given))
+        if itself.files or itself.errors or not wheels:
+            results.append(itself)
+        results += wheels
     errors = list(dict.fromkeys(error for result in results for error in result.errors))
     if arguments.json:
         from ..output.as_json import document
