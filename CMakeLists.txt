@@ -25,7 +25,7 @@ pybind11_add_module(_probe NO_EXTRAS csrc/probe/module.cpp)
 target_compile_features(_probe PRIVATE cxx_std_17)
 
 install(TARGETS _probe LIBRARY DESTINATION archresolve)
-install(FILES src/archresolve.pth src/_archresolve_provider.py DESTINATION .)
+install(FILES src/archresolve.pth src/archresolve.start src/_archresolve_provider.py DESTINATION .)
 install(DIRECTORY cmake/ DESTINATION archresolve/cmake PATTERN bin EXCLUDE)
 install(PROGRAMS cmake/apply/bin/cmake DESTINATION archresolve/cmake/apply/bin)
 install(DIRECTORY csrc/guard DESTINATION archresolve/cmake)

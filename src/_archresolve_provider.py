@@ -1,4 +1,7 @@
-"""Announces archresolve's hook to scikit-build-core. archresolve.pth imports this at start-up.
+"""Announces archresolve's hook to scikit-build-core.
+
+Python calls register() as it starts: through archresolve.start from 3.15 (PEP 829), and through
+archresolve.pth before that.
 
 scikit-build-core looks for providers in an entry-point group whose name has hyphens. Declared in
 the usual way, that name stops pip on Python 3.10, and makes pkg_resources raise for every program
@@ -32,7 +35,14 @@ class _Finder:
                 return Path(__file__).parent / str(path)
 
         # pip's isolated builds run the outer environment's .pth files, and then hide its packages.
-        return [Provider()] if util.find_spec("archresolve") else []
+        # A folder left by an uninstall is found too, as a namespace package, which has no origin.
+        package = util.find_spec("archresolve")
+        if package is None or package.origin is None:
+            return []
+        return [Provider()]
 
 
-sys.meta_path.append(_Finder())
+def register() -> None:
+    """Safe to repeat: an isolated build runs the start-up files of two environments."""
+    if not any(isinstance(finder, _Finder) for finder in sys.meta_path):
+        sys.meta_path.append(_Finder())

@@ -123,6 +123,35 @@ def test_without_the_table_a_project_is_untouched_and_can_include_the_module(
     assert built.cpu_flags("initialiser.cpp")[0].startswith("-march=")
 
 
+@pytest.mark.parametrize(
+    ("define", "flags"), [(False, ["-march=native"]), (True, ["-march=x86-64-v2"])]
+)
+def test_with_providers_turned_off_only_the_documented_define_applies_the_answer(
+    distributions, project, monkeypatch, define, flags
+):
+    monkeypatch.setenv("SKBUILD_NO_ENTRYPOINT_CONFIG", "1")
+    built = project(
+        text="""project(p CXX)
+        string(APPEND CMAKE_CXX_FLAGS " -march=native")
+        add_library(ops STATIC sum.cpp)"""
+    )
+    table = (tools.CHECKOUT / "tests/projects/both_natives/pyproject.toml").read_text()
+    table += 'cpu = "portable"\n'
+    if define:
+        page = (tools.CHECKOUT / "docs/scikit-build-core.md").read_text()
+        table += re.search(r"## Without the hook.*?```toml\n(.*?)```", page, re.S)[1]
+    built.write({"pyproject.toml": table})
+    options = [f"-Cbuild-dir={built.build_dir}", "-Ccmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=1"]
+    pip_wheel(built.source, distributions, *options)
+    assert built.cpu_flags("sum.cpp") == flags
+
+
+def test_the_wheel_has_a_start_up_file_for_each_python(distributions):
+    with zipfile.ZipFile(next(distributions.glob("*.whl"))) as wheel:
+        at_the_top = {name for name in wheel.namelist() if "/" not in name}
+    assert at_the_top == {"archresolve.pth", "archresolve.start", "_archresolve_provider.py"}
+
+
 def test_a_bad_key_stops_pip_with_the_nearest_one(project):
     built = project("both_natives")
     with open(built.source / "pyproject.toml", "a") as file:
