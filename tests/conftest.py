@@ -28,6 +28,7 @@ def pytest_configure(config):
     for name in [name for name in os.environ if AMBIENT.match(name)]:
         del os.environ[name]
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    tools.starting_path = os.environ["PATH"]
 
 
 def pytest_runtest_setup(item):
@@ -54,11 +55,16 @@ def driver_libraries(tmp_path_factory):
 
 @pytest.fixture
 def gpus(driver_libraries, monkeypatch):
-    """gpus("Tesla P40=6.1", ...) plugs in cards, behind the real nvidia-ml-py."""
-    if tools.has_real_gpu():
-        pytest.skip("the real GPU would be found behind the stand-in")
+    """gpus("Tesla P40=6.1", ...) plugs in cards, behind the real nvidia-ml-py.
+
+    NVML is asked first, so a stand-in that answers there hides a real GPU. Otherwise the search
+    goes on to the real machine, and the test skips if that has a card.
+    """
 
     def plug(*cards, cuda=13050, driver="620.10.01", routes=("nvml",), fault="", cuda_order=""):
+        answers = cards and "nvml" in routes and fault in ("", "noise", "first-denied")
+        if tools.has_real_gpu() and not answers:
+            pytest.skip("the real GPU would be found behind the stand-in")
         folders = (str(driver_libraries / route) for route in routes)
         monkeypatch.setenv("LD_LIBRARY_PATH", os.pathsep.join(folders))
         monkeypatch.setenv("STANDIN_CARDS", ";".join(cards))
@@ -72,9 +78,9 @@ def gpus(driver_libraries, monkeypatch):
 
 @pytest.fixture
 def toolkit(monkeypatch):
-    """toolkit("12.9") names that real nvcc for everything that follows."""
+    """toolkit("12.9") names that real nvcc for everything that follows, and toolkit() any."""
 
-    def use(version):
+    def use(version=None):
         monkeypatch.setenv("CUDACXX", str(tools.nvcc(version)))
         return tools.nvcc(version)
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from support import tools
-from support.cards import H100, RTX4090, V100
+from support.cards import H100, RTX4090, T4
 from support.tools import embedded, whole
 
 pytestmark = pytest.mark.slow
@@ -29,7 +29,7 @@ def real_sm():
 
 def test_which_gpu_builds(project, gpus, toolkit):
     gpus(RTX4090)
-    toolkit("12.9")
+    toolkit()
     built = project("examples/which_gpu")
     built.configure()
     assert embedded(built.built("which_gpu")) == whole(89)
@@ -37,7 +37,7 @@ def test_which_gpu_builds(project, gpus, toolkit):
 
 def test_the_extension_builds_and_imports(gpus, toolkit, tmp_path):
     gpus(RTX4090)
-    toolkit("12.9")
+    toolkit()
     install("extension")
     [module] = tmp_path.glob("site/which_gpu*.so")
     assert embedded(module) == whole(89)
@@ -46,13 +46,13 @@ def test_the_extension_builds_and_imports(gpus, toolkit, tmp_path):
 
 
 def test_the_kernels_build_for_an_old_and_a_new_card_together(project, gpus, toolkit):
-    gpus(V100, H100)
-    toolkit("12.4")
+    gpus(T4, H100)
+    toolkit()
     built = project("examples/kernels")
     built.configure()
     built.build()
     found = {path.name: embedded(path) for path in built.build_dir.rglob("*.cu.o")}
-    assert found["plain.cu.o"] == whole(70, 90)
+    assert found["plain.cu.o"] == whole(75, 90)
     assert (found["bf16.cu.o"], found["wgmma.cu.o"]) == (
         whole(90),
         whole("90a"),

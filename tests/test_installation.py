@@ -77,7 +77,7 @@ def test_the_folder_that_print_names_serves_find_package(project):
 
 def test_fetch_content_needs_only_a_bare_python(checkout, project, gpus, toolkit, monkeypatch):
     gpus(RTX4090, routes=["nvml", "cuda"])
-    toolkit("13.0")
+    toolkit()
     monkeypatch.setenv("PATH", f"{tools.bare_python('3.10').parent}:{os.environ['PATH']}")
     built = project(
         text=f"""project(p C CXX)
@@ -96,7 +96,7 @@ def test_the_table_alone_fixes_a_project_under_build_isolation(
     distributions, project, gpus, toolkit, monkeypatch
 ):
     gpus(RTX4090)
-    toolkit("13.0")
+    toolkit()
     monkeypatch.setenv("ARCHRESOLVE_CPU", "portable")
     built = project("both_natives")
     options = [f"-Cbuild-dir={built.build_dir}", "-Ccmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=1"]

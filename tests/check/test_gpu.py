@@ -107,7 +107,7 @@ def test_ptx_that_only_the_relocatable_section_holds_counts(check, h100):
 
 
 def test_without_the_extra_the_gpu_is_judged_and_the_rest_says_what_to_install(monkeypatch):
-    name = build("13.0", "k.so", *SHARED, "-Xfatbin=-compress-all", *gencode("sm_90"))
+    name = build(None, "k.so", *SHARED, "-Xfatbin=-compress-all", *gencode("sm_90"))
     monkeypatch.setenv("PYTHONPATH", str(tools.CHECKOUT / "src"))
     command = [tools.bare_python("3.12"), "-m", "archresolve", "check", name, "--gpu", "H100"]
     assert "machine code" in tools.run(*command).stdout

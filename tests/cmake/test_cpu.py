@@ -8,7 +8,7 @@ pytestmark = pytest.mark.slow
 HEAD = "project(p C CXX)\ninclude(ArchResolve)\n"
 
 
-@pytest.mark.parametrize("cmake", ["3.18", "4.5"])
+@pytest.mark.parametrize("cmake", ["3.18", None])
 def test_the_flags_reach_later_targets_and_are_never_exported(project, cmake):
     built = project(
         cmake=cmake,

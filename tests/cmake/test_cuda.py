@@ -51,8 +51,8 @@ def test_the_built_file_holds_exactly_the_targets(
         (V100, "12.9", "CUDA_FEATURES=bf16", "(sm_70) lacks bf16"),
         (RTX4090, "12.0", "CUDA_FEATURES=fp8", "needs CUDA 12.4"),
         (RTX4090, "13.0", "CUDA=70;89", "cannot build 70"),
-        (RTX4090, "13.0", "CUDA=natvie", "did you mean native?"),
-        (RTX4090, "13.0", "CUDA_MNI=70", "did you mean ARCHRESOLVE_CUDA_MIN?"),
+        (RTX4090, None, "CUDA=natvie", "did you mean native?"),
+        (RTX4090, None, "CUDA_MNI=70", "did you mean ARCHRESOLVE_CUDA_MIN?"),
     ],
 )
 def test_what_cannot_work_stops_the_configure(
@@ -63,7 +63,7 @@ def test_what_cannot_work_stops_the_configure(
     assert words in project(FIRST).configure(f"-DARCHRESOLVE_{setting}", fails=True)
 
 
-@pytest.mark.parametrize(("cmake", "placement"), [("3.22", BEFORE), ("4.5", AFTER)])
+@pytest.mark.parametrize(("cmake", "placement"), [("3.22", BEFORE), (None, AFTER)])
 def test_precedence_in_one_build_folder(project, gpus, toolkit, monkeypatch, cmake, placement):
     gpus(RTX4090)
     toolkit("13.0")
@@ -90,12 +90,12 @@ def test_precedence_in_one_build_folder(project, gpus, toolkit, monkeypatch, cma
     assert gives("-DARCHRESOLVE_CUDA=native") == whole(90)
 
 
-@pytest.mark.parametrize(("cmake", "placement"), [("3.18", BEFORE), ("4.5", AFTER)])
+@pytest.mark.parametrize(("cmake", "placement"), [("3.18", BEFORE), (None, AFTER)])
 def test_cudaarchs_counts_on_the_first_configure(
     project, gpus, toolkit, monkeypatch, cmake, placement
 ):
     gpus(RTX4090)
-    toolkit("13.0")
+    toolkit()
     monkeypatch.setenv("CUDAARCHS", "75")
     built = project(placement, cmake=cmake)
     built.configure()
@@ -112,7 +112,7 @@ def test_native_works_on_a_cmake_that_lacks_it(project, gpus, toolkit):
 
 def test_off_leaves_the_flags_alone(project, gpus, toolkit):
     gpus(RTX4090)
-    toolkit("13.0")
+    toolkit()
     built = project(BEFORE)
     built.configure("-DCMAKE_CUDA_ARCHITECTURES=OFF", "-DCMAKE_CUDA_FLAGS=-arch=sm_86")
     assert embedded(built.built("libops.a")) == whole(86)
@@ -128,7 +128,7 @@ def test_a_setting_lost_from_the_environment_is_a_warning(project, monkeypatch):
 
 def test_the_parents_choice_stands_and_the_childs_limits_are_checked(project, gpus, toolkit):
     gpus(RTX3090)
-    toolkit("13.0")
+    toolkit()
     built = project("nested")
     built.configure("-DCHILD_MINIMUM=75")
     assert built.cuda_targets() == whole(80)
@@ -160,8 +160,8 @@ def test_the_toolkit_is_never_switched_once_cuda_is_enabled(project, gpus, monke
 
 
 def test_results_and_optional(project, gpus, toolkit):
-    gpus(P40, RTX4090)
-    toolkit("12.9")
+    gpus(A100, RTX4090)
+    toolkit()
     built = project(
         text="""include(ArchResolve)
         archresolve_cuda(OPTIONAL)
@@ -170,17 +170,17 @@ def test_results_and_optional(project, gpus, toolkit):
             message(STATUS "${name}=${ArchResolve_CUDA_${name}}.")
         endforeach()"""
     )
-    said = built.configure("-DARCHRESOLVE_CUDA=61-real;90a")
+    said = built.configure("-DARCHRESOLVE_CUDA=80-real;90a")
     assert "FOUND=TRUE." in said
-    assert "ARCHITECTURES=61-real;90a." in said
-    assert "SMS=61;90." in said
-    assert "GENCODE=-gencode=arch=compute_61,code=sm_61;-gencode=arch=compute_90a," in said
+    assert "ARCHITECTURES=80-real;90a." in said
+    assert "SMS=80;90." in said
+    assert "GENCODE=-gencode=arch=compute_80,code=sm_80;-gencode=arch=compute_90a," in said
     assert "FOUND=FALSE." in built.configure("-DARCHRESOLVE_CUDA=off")
 
 
 def test_clang_as_the_cuda_compiler(project, gpus, tmp_path):
     gpus(RTX4090)
-    prefix, root = tools.nvcc("12.4").parents[1], tmp_path / "cuda"
+    prefix, root = tools.installed_nvcc("12.4").parents[1], tmp_path / "cuda"
     # clang knows only NVIDIA's own layout, and always includes a header of cuRAND's.
     shutil.copytree(prefix / "targets/x86_64-linux/include", root / "include")
     (root / "include/curand_mtgp32_kernel.h").touch()
@@ -189,7 +189,7 @@ def test_clang_as_the_cuda_compiler(project, gpus, tmp_path):
         shutil.copy(prefix / "bin" / name, root / "bin")
     (root / "nvvm").symlink_to(prefix / "nvvm")
     (root / "lib64").symlink_to(prefix / "targets/x86_64-linux/lib")
-    built = project(AFTER, cmake="4.5")
+    built = project(AFTER)
     clang = tools.program("clang++-19")
     built.configure(f"-DCMAKE_CUDA_COMPILER={clang}", f"-DCUDAToolkit_ROOT={root}")
     assert "sm_89" in embedded(built.built("libops.a"))
@@ -218,7 +218,7 @@ def test_a_wrong_call_names_its_fix(project, call, words):
 def test_a_cards_name_stays_text(project, gpus, toolkit):
     name = 'Card ]=] ${CMAKE_VERSION} ") message(FATAL_ERROR ran) #'
     gpus(f"{name}=8.9")
-    toolkit("13.0")
+    toolkit()
     assert (
         name
         in project(text="include(ArchResolve)\narchresolve_cuda()\nproject(p NONE)").configure()

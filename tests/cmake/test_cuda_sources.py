@@ -2,7 +2,7 @@
 
 import pytest
 from support import tools
-from support.cards import A100, H100, V100
+from support.cards import A100, H100, T4, V100
 from support.tools import embedded, whole
 
 pytestmark = pytest.mark.slow
@@ -20,10 +20,10 @@ def test_ungated_the_kernel_fails_for_a_v100(project, gpus, toolkit):
 @pytest.mark.parametrize(
     ("cards", "sms", "separable", "cmake"),
     [
-        ([V100], [], "OFF", "4.5"),
-        ([A100], [80], "ON", "4.5"),
+        ([V100], [], "OFF", None),
+        ([A100], [80], "ON", None),
         ([V100, A100], [80], "OFF", "3.22"),
-        ([V100, A100], [80], "ON", "4.5"),
+        ([V100, A100], [80], "ON", None),
         ([V100, A100, H100], [80, 90], "ON", "3.18"),
     ],
 )
@@ -57,7 +57,7 @@ def test_without_cuda_the_sources_are_dropped(project):
 
 
 def test_cmakes_default_list_is_refused_since_it_would_drop_every_kernel(project, toolkit):
-    toolkit("13.0")
+    toolkit()
     built = project(
         text="""project(p CUDA)
         include(ArchResolve)
@@ -67,12 +67,12 @@ def test_cmakes_default_list_is_refused_since_it_would_drop_every_kernel(project
     assert "call archresolve_cuda() before creating the target" in built.configure(fails=True)
 
 
-@pytest.mark.parametrize("cmake", ["3.18", "4.5"])
+@pytest.mark.parametrize("cmake", ["3.18", None])
 def test_a_globbed_source_of_an_object_library_reaches_its_users_once(
     project, gpus, toolkit, cmake
 ):
-    gpus(V100, A100)
-    toolkit("12.9")
+    gpus(T4, A100)
+    toolkit()
     built = project(
         cmake=cmake,
         text="""project(p CXX CUDA)

@@ -21,21 +21,26 @@ def doctor(*arguments, status=0):
 
 def copy_of_wheels(folder):
     """Links in place of files, but for nvcc itself, which finds the others from its own place."""
-    shutil.copytree(tools.nvcc("13.0").parents[3], folder, symlinks=True, copy_function=os.symlink)
+    nvcc = tools.installed_nvcc("13.0")
+    shutil.copytree(nvcc.parents[3], folder, symlinks=True, copy_function=os.symlink)
     root = folder / "nvidia/cu13"
     (root / "bin/nvcc").unlink()
-    shutil.copy(tools.nvcc("13.0"), root / "bin/nvcc")
+    shutil.copy(nvcc, root / "bin/nvcc")
     return root
 
 
 @pytest.fixture(autouse=True)
-def _no_gpu(gpus, monkeypatch):
-    gpus()
+def _a_card(gpus, monkeypatch):
+    """The stand-in cannot run a kernel, so a test whose kernel builds unplugs it."""
+    gpus(A100)
     monkeypatch.delenv("NVIDIA_VISIBLE_DEVICES", raising=False)
-    monkeypatch.setenv("PATH", f"{tools.cmake('4.5').parent}:{os.environ['PATH']}")
+    tools.cmake()
 
 
-def test_a_healthy_toolkit_gets_no_diagnosis_and_the_screen_no_user_name(tmp_path, monkeypatch):
+def test_a_healthy_toolkit_gets_no_diagnosis_and_the_screen_no_user_name(
+    gpus, tmp_path, monkeypatch
+):
+    gpus()
     root = copy_of_wheels(tmp_path / "alice/site")
     monkeypatch.setenv("USER", "alice")
     said = tools.archresolve("doctor", "--cuda", "80", "--nvcc", root).said
@@ -53,7 +58,7 @@ def test_a_host_compiler_that_nvcc_refuses(toolkit, monkeypatch):
 
 
 def test_mismatched_wheels_of_nvcc_and_nvvm(tmp_path):
-    site, newer = tmp_path / "site", tools.nvcc("13.5").parents[3]
+    site, newer = tmp_path / "site", tools.installed_nvcc("13.5").parents[3]
     root = copy_of_wheels(site)
     shutil.rmtree(root / "nvvm")
     (root / "nvvm").symlink_to(newer / "nvidia/cu13/nvvm")
@@ -80,17 +85,18 @@ def test_a_toolkit_with_a_part_removed(tmp_path, pattern, code, fix):
 
 
 def test_any_other_compiler_error_is_cut_to_its_line(toolkit, tmp_path, monkeypatch):
-    toolkit("12.9")
+    toolkit()
     tools.tree(tmp_path, {"include/functional": "#error this library does not suit\n"})
     monkeypatch.setenv("CUDAFLAGS", f"-I{tmp_path}/include")
     message = doctor(status=1)["kernel-does-not-build"]["message"]
     assert message.endswith("#error this library does not suit")
 
 
-def test_cuda_home_and_an_old_cmake(monkeypatch):
+def test_cuda_home_and_an_old_cmake(gpus, monkeypatch):
+    gpus()
     folders = (tools.nvcc("12.4").parent, tools.cmake("3.22").parent, os.environ["PATH"])
     monkeypatch.setenv("PATH", os.pathsep.join(map(str, folders)))
-    monkeypatch.setenv("CUDA_HOME", str(tools.nvcc("12.9").parents[1]))
+    monkeypatch.setenv("CUDA_HOME", str(tools.installed_nvcc("12.9").parents[1]))
     notes = doctor()
     assert set(notes) == {"cuda-home-differs", "cmake-lacks-native"}
     assert "PATH (CUDA 12.4)" in notes["cuda-home-differs"]["message"]
@@ -113,7 +119,7 @@ def test_the_real_stub_in_front_of_a_working_driver(gpus, tmp_path, monkeypatch)
     gpus(A100)
     (tmp_path / "libcuda.so.1").symlink_to(tools.stub_library("libcuda.so"))
     monkeypatch.setenv("LD_LIBRARY_PATH", f"{tmp_path}:{os.environ['LD_LIBRARY_PATH']}")
-    assert list(doctor("--nvcc", tools.nvcc("12.9"), status=1)) == ["driver-stub"]
+    assert list(doctor("--nvcc", tools.nvcc(), status=1)) == ["driver-stub"]
 
 
 def test_nvidia_smis_cuda_version_is_told_from_the_toolkits(gpus):
@@ -125,7 +131,8 @@ def test_nvidia_smis_cuda_version_is_told_from_the_toolkits(gpus):
 @pytest.mark.parametrize(
     ("files", "code"), [({"/.dockerenv": ""}, "container-without-gpu"), ({}, "no-driver")]
 )
-def test_a_card_that_cannot_be_reached(tmp_path, files, code):
+def test_a_card_that_cannot_be_reached(gpus, tmp_path, files, code):
+    gpus()
     card = {"/proc/driver/nvidia/gpus/0/information": "Model: NVIDIA L4\n"}
     tools.tree(tmp_path, {**card, **files})
     found = diagnose(survey_of({"nvcc": "12.9", "cpu": "off"}))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from support import tools
-from support.cards import RTX4090
+from support.cards import A100, RTX4090
 
 import archresolve
 from archresolve.cli.main import main
@@ -116,7 +116,7 @@ def test_two_machines_get_what_they_share_and_the_report_says_why():
 def test_a_snapshot_stands_in_for_the_machine_and_holds_no_user_name(gpus, monkeypatch, capsys):
     gpus(RTX4090)
     line, here = tools.archresolve("snapshot").stdout, archresolve.resolve(nvcc="12.2")
-    gpus()
+    gpus(A100)
     there = resolve(line)
     assert line.count("\n") == 1
     assert (there.cuda.sms, there.cpu.features) == ([89], here.cpu.features)

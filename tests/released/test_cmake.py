@@ -116,7 +116,7 @@ def test_run_reaches_the_cmake_of_a_script(project):
 
 
 def test_a_saved_command_line(project, toolkit):
-    toolkit("12.9")
+    toolkit()
     built = project(text=UNEDITED)
     built.write({f"{name}.cmake": f"add_compile_definitions({name})" for name in ("PRE", "POST")})
     cxx = tools.script("bin/my-c++", 'exec c++ "$@"')
@@ -147,7 +147,7 @@ def test_a_saved_command_line(project, toolkit):
 def configured(tmp_path_factory):
     """Finding the compilers is the slow part, so it is done once, without archresolve."""
     built = Project(tmp_path_factory.mktemp("kept"), None, text=UNEDITED)
-    tools.run(*built.command(f"-DCMAKE_CUDA_COMPILER={tools.nvcc('12.9')}"))
+    tools.run(*built.command(f"-DCMAKE_CUDA_COMPILER={tools.nvcc()}"))
     shutil.copytree(built.build_dir, built.build_dir.with_name("pristine"))
     return built
 

@@ -98,7 +98,7 @@ def test_the_statuses_of_run_a_closed_pipe_and_an_interrupt():
 def test_the_plan_as_json(monkeypatch):
     neuware = {"version.txt": "Neuware Version 3.8.4\n", "lib64/libcnnl.so.1.23.2": ""}
     monkeypatch.setenv("NEUWARE_HOME", tools.tree(Path.cwd() / "neuware", neuware))
-    nvcc = str(tools.nvcc("12.9"))
+    nvcc = str(tools.nvcc())
     cuda = {"architectures": ["75"], "sms": [75], "reason": str, "host_compiler": None}
     cuda["gencode_flags"] = [flag.replace("80", "75") for flag in GENCODE]
     cuda["toolkit"] = {"version": str, "compiler": nvcc}
@@ -191,7 +191,7 @@ def test_check_reads_device_code_and_the_record_of_gated_sources():
 
 
 def test_what_env_and_run_export(monkeypatch):
-    nvcc, host = tools.nvcc("12.9"), str(tools.program("g++"))
+    nvcc, host = tools.installed_nvcc("12.9"), str(tools.program("g++"))
     monkeypatch.setenv("CUDAHOSTCXX", host)
     monkeypatch.setenv("CMAKE_ARGS", "-DMINE=1")
     settings = ("--gpu", "A100", "--cpu", "x86-64-v3", "--nvcc", nvcc.parents[1])

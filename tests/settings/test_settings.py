@@ -100,7 +100,7 @@ def test_json_has_the_plan_or_the_error():
 
 
 def test_a_paths_text_stays_text_in_the_shell(tmp_path):
-    nvcc = tools.script("a '$(touch ran)' b/nvcc", f'exec {tools.nvcc("13.0")} "$@"')
+    nvcc = tools.script("a '$(touch ran)' b/nvcc", f'exec {tools.nvcc()} "$@"')
     exports = tools.archresolve("--nvcc", nvcc, "--print", "env").stdout
     assert tools.run("sh", "-c", f'{exports}\necho "$CUDACXX"').stdout == f"{nvcc}\n"
     assert not os.path.exists("ran")

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ CHECKOUT = Path(__file__).parents[2]
 FOLDER = Path(os.environ.get("TEST_TOOLS", "~/.cache/archresolve-test-tools")).expanduser()
 TOOLKITS = ("12.0", "12.1", "12.2", "12.4", "12.9", "13.0", "13.5")
 required = False
+starting_path = None  # before any test has changed it
 
 
 def _found(path, name):
@@ -27,15 +29,49 @@ def program(name):
     return _found(shutil.which(name), name)
 
 
-def nvcc(version):
+def _nvcc_in_folder(version):
     layout = "nvidia/cu13/bin" if version.startswith("13") else "bin"  # pip's, or conda's
-    return _found(FOLDER / f"cuda-{version}" / layout / "nvcc", f"nvcc {version}")
+    return FOLDER / f"cuda-{version}" / layout / "nvcc"
+
+
+@functools.cache
+def _on_path(name, *versions):
+    """The first such program on the PATH that the suite began with, if its version is one given."""
+    path = shutil.which(name, path=starting_path)
+    if path is None:
+        return None
+    found = re.search(r"(?:release|version) (\d+\.\d+)", run(path, "--version", check=False).stdout)
+    if found and any(f"{found[1]}.".startswith(f"{version}.") for version in versions):
+        return path
+    return None
+
+
+def installed_nvcc(version):
+    """Only the one from scripts/install-test-tools, for a test that relies on its layout."""
+    return _found(_nvcc_in_folder(version), f"nvcc {version}")
+
+
+def nvcc(version=None):
+    """That release, from the test tools or PATH. With no version, any 12.x or 13.x.
+
+    All of those build for sm_75 to sm_90, so a test with no version keeps to such cards.
+    """
+    for candidate in [version] if version else ("13.0", *TOOLKITS):
+        if _nvcc_in_folder(candidate).exists():
+            return _nvcc_in_folder(candidate)
+    if version:
+        return _found(_on_path("nvcc", version), f"nvcc {version}")
+    return _found(_on_path("nvcc", "12", "13"), "nvcc 12 or 13")
 
 
 def cmake(version=None):
+    """That release, from the test tools or PATH. With no version, the one on PATH."""
     if version is None:
         return program("cmake")
-    return _found(FOLDER / f"cmake-{version}/cmake/data/bin/cmake", f"CMake {version}")
+    installed = FOLDER / f"cmake-{version}/cmake/data/bin/cmake"
+    if installed.exists():
+        return installed
+    return _found(_on_path("cmake", version), f"CMake {version}")
 
 
 def aarch64_cuda_libraries():
@@ -79,10 +115,17 @@ def archresolve(*arguments, status=0, **options):
     return done
 
 
+def cuobjdump():
+    """From the test tools, else the `test` extra, else PATH."""
+    for site in (FOLDER / "cuobjdump", Path(sysconfig.get_path("platlib"))):
+        if (path := site / "nvidia/cu13/bin/cuobjdump").exists():
+            return path
+    return program("cuobjdump")
+
+
 def embedded(path):
     """The device code in a file according to cuobjdump: {"sm_89", "compute_89"}."""
-    local = FOLDER / "cuobjdump/nvidia/cu13/bin/cuobjdump"
-    dump = run(local if local.exists() else program("cuobjdump"), "-all", path).stdout
+    dump = run(cuobjdump(), "-all", path).stdout
     found = re.findall(r"Fatbin (elf|ptx) code:\n=+\narch = sm_(\w+)", dump)
     return {f"{'sm' if kind == 'elf' else 'compute'}_{name}" for kind, name in found}
 
