@@ -77,7 +77,7 @@ def test_the_folder_that_print_names_serves_find_package(project):
 
 def test_fetch_content_needs_only_a_bare_python(checkout, project, gpus, toolkit, monkeypatch):
     gpus(RTX4090, routes=["nvml", "cuda"])
-    toolkit("13.0")
+    toolkit()
     monkeypatch.setenv("PATH", f"{tools.bare_python('3.10').parent}:{os.environ['PATH']}")
     built = project(
         text=f"""project(p C CXX)
@@ -96,7 +96,7 @@ def test_the_table_alone_fixes_a_project_under_build_isolation(
     distributions, project, gpus, toolkit, monkeypatch
 ):
     gpus(RTX4090)
-    toolkit("13.0")
+    toolkit()
     monkeypatch.setenv("ARCHRESOLVE_CPU", "portable")
     built = project("both_natives")
     options = [f"-Cbuild-dir={built.build_dir}", "-Ccmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=1"]
@@ -121,6 +121,35 @@ def test_without_the_table_a_project_is_untouched_and_can_include_the_module(
     pip_wheel(built.source, distributions, "--no-build-isolation", *options)
     assert built.cpu_flags("sum.cpp") == []
     assert built.cpu_flags("initialiser.cpp")[0].startswith("-march=")
+
+
+@pytest.mark.parametrize(
+    ("define", "flags"), [(False, ["-march=native"]), (True, ["-march=x86-64-v2"])]
+)
+def test_with_providers_turned_off_only_the_documented_define_applies_the_answer(
+    distributions, project, monkeypatch, define, flags
+):
+    monkeypatch.setenv("SKBUILD_NO_ENTRYPOINT_CONFIG", "1")
+    built = project(
+        text="""project(p CXX)
+        string(APPEND CMAKE_CXX_FLAGS " -march=native")
+        add_library(ops STATIC sum.cpp)"""
+    )
+    table = (tools.CHECKOUT / "tests/projects/both_natives/pyproject.toml").read_text()
+    table += 'cpu = "portable"\n'
+    if define:
+        page = (tools.CHECKOUT / "docs/scikit-build-core.md").read_text()
+        table += re.search(r"## Without the hook.*?```toml\n(.*?)```", page, re.S)[1]
+    built.write({"pyproject.toml": table})
+    options = [f"-Cbuild-dir={built.build_dir}", "-Ccmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=1"]
+    pip_wheel(built.source, distributions, *options)
+    assert built.cpu_flags("sum.cpp") == flags
+
+
+def test_the_wheel_has_a_start_up_file_for_each_python(distributions):
+    with zipfile.ZipFile(next(distributions.glob("*.whl"))) as wheel:
+        at_the_top = {name for name in wheel.namelist() if "/" not in name}
+    assert at_the_top == {"archresolve.pth", "archresolve.start", "_archresolve_provider.py"}
 
 
 def test_a_bad_key_stops_pip_with_the_nearest_one(project):

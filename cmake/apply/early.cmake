@@ -83,7 +83,7 @@ endmacro()
 # Whether a value of the project's is replaced by ours.
 function(_archresolve_is_overridden value out)
     get_property(early GLOBAL PROPERTY _ArchResolve_EARLY_LIST)
-    get_property(insists GLOBAL PROPERTY _ArchResolve_USER_OVERRIDES)
+    get_property(user_overrides GLOBAL PROPERTY _ArchResolve_USER_OVERRIDES)
     _archresolve_is_marked("${value}" ours)
     # A project may add suffixes to a plain list that it was given, and its kernels then need them.
     string(REGEX MATCHALL "[0-9]+" theirs "${value}")

@@ -17,7 +17,7 @@ def path(tmp_path):
     (tmp_path / "bin").mkdir()
     for name in ("gcc", "g++", "c++", "as"):
         (tmp_path / "bin" / name).symlink_to(tools.program(name))
-    folders = lambda versions: [str(tools.nvcc(v).parent) for v in versions]  # noqa: E731
+    folders = lambda versions: [str(tools.installed_nvcc(v).parent) for v in versions]  # noqa: E731
     return lambda *versions: os.pathsep.join([*folders(versions), str(tmp_path / "bin")])
 
 
@@ -52,14 +52,14 @@ def test_the_first_on_path_unless_another_serves(gpus, path, card, versions, dri
 
 def test_a_named_toolkit_is_the_one_and_the_fix_names_the_other(gpus, path):
     gpus(V100)
-    with pytest.raises(ResolveError, match=f"pass --nvcc {tools.nvcc('12.9')}"):
-        resolve_on(PATH=path("12.9"), CUDACXX=str(tools.nvcc("13.0")))
+    with pytest.raises(ResolveError, match=f"pass --nvcc {tools.installed_nvcc('12.9')}"):
+        resolve_on(PATH=path("12.9"), CUDACXX=str(tools.installed_nvcc("13.0")))
 
 
 @pytest.mark.parametrize("place", ["CONDA_PREFIX", "CUDA_HOME", "folder", "wheel", "wrapper"])
 def test_each_usual_place(gpus, path, tmp_path, monkeypatch, place):
     gpus(RTX4090)
-    nvcc, env = tools.nvcc("13.0"), {"PATH": path()}
+    nvcc, env = tools.installed_nvcc("13.0"), {"PATH": path()}
     if place == "folder":
         (tmp_path / "usr/local").mkdir(parents=True)
         (tmp_path / "usr/local/cuda-13.0").symlink_to(nvcc.parents[1])
@@ -95,13 +95,13 @@ def test_a_host_compiler_that_nvcc_refuses_is_replaced(gpus, path, tmp_path):
 def test_toolkit_folders_are_tried_newest_first(gpus, path, tmp_path):
     gpus(RTX4090)
     (tmp_path / "usr/local").mkdir(parents=True)
-    (tmp_path / "usr/local/cuda-9.2").symlink_to(tools.nvcc("12.0").parents[1])
-    (tmp_path / "usr/local/cuda-13.0").symlink_to(tools.nvcc("13.0").parents[1])
+    (tmp_path / "usr/local/cuda-9.2").symlink_to(tools.installed_nvcc("12.0").parents[1])
+    (tmp_path / "usr/local/cuda-13.0").symlink_to(tools.installed_nvcc("13.0").parents[1])
     assert summary(resolve_on(PATH=path()))[0] == "13.0"
 
 
 def test_with_clang_a_selection_has_clangs_flags(monkeypatch):
-    clang, root = tools.program("clang++-19"), tools.nvcc("12.4").parents[1]
+    clang, root = tools.program("clang++-19"), tools.installed_nvcc("12.4").parents[1]
     monkeypatch.setenv("CUDAToolkit_ROOT", str(root))
     plan = resolve_on({"nvcc": clang, "gpu": ["V100", "A100"], "cpu": "off"})
     flags = plan.cuda.select(features=["bf16"]).gencode_flags

@@ -22,7 +22,7 @@ def main(arguments: Namespace) -> int:
         found = diagnose(settings, system, progress.step)
 
     def private(text: str) -> str:
-        return anonymise(text, system.env)
+        return anonymise(text, system.env, found.machines)
 
     about = f"archresolve {__version__}, Python {platform.python_version()}, {platform.platform()}"
     rows = [(label, private(text)) for label, text in [("system", about), *found.rows]]

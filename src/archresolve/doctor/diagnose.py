@@ -27,6 +27,7 @@ _FATAL = {
 class Diagnosis(NamedTuple):
     rows: list[Row]
     notes: list[Note]
+    machines: list[str]  # their names, which may hold the user's
 
     @property
     def healthy(self) -> bool:
@@ -51,7 +52,7 @@ def diagnose(settings: Settings, system: System, step: Callable[[str], None]) ->
     rows += chosen_rows(case.plan) if case.plan else ()
     rows += [row for group in tried for row in group.rows]
     notes += [note for group in (*found, *tried) for note in group.notes]
-    return Diagnosis(rows, _graded(notes))
+    return Diagnosis(rows, _graded(notes), [m.name for m in case.facts.fleet.machines])
 
 
 def _resolve(settings: Settings, system: System) -> tuple[Case, list[Note]]:
