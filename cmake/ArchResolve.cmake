@@ -6,7 +6,7 @@
 #   archresolve_cpu_guard()      a message in place of "Illegal instruction"
 #   archresolve_require()        components, versions and headers that the build needs
 #
-# The module holds no hardware rule. It asks the resolver, in Python, and applies the answer.
+# The module holds no rule. It describes the build to the resolver, in Python, and applies the reply.
 include_guard(GLOBAL)
 
 if(CMAKE_VERSION VERSION_LESS 3.18)
@@ -31,7 +31,10 @@ foreach(
         detail/cuda/enable
         detail/flags
         detail/targets
-        detail/audit
+        detail/describe_setup
+        detail/describe_project
+        detail/finish
+        detail/cuda/calls
         detail/variants
         archresolve_cuda
         archresolve_cpu

@@ -4,8 +4,4 @@ foreach(_ArchResolve_file IN LISTS _ArchResolve_THEIR_BEFORE)
 endforeach()
 include("${CMAKE_CURRENT_LIST_DIR}/start.cmake")
 
-# Before 3.29 the variable holds one file, so ours stands in for the user's and then includes it.
-if(NOT "${CMAKE_PROJECT_INCLUDE}" MATCHES "/apply/after-project\\.cmake$")
-    set(_ArchResolve_THEIR_AFTER "${CMAKE_PROJECT_INCLUDE}")
-    set(CMAKE_PROJECT_INCLUDE "${CMAKE_CURRENT_LIST_DIR}/after-project.cmake")
-endif()
+_archresolve_take_project_include()

@@ -1,8 +1,9 @@
-# Applying the answer to a project that never mentions archresolve, in three steps:
+# Applying the plan to a project that never mentions archresolve:
 #
-#   early.cmake    gives the project a list before it can read one
-#   watch.cmake    replaces `native` in variables, as they are set and as the generator reads them
-#   finish.cmake   resolves once more when every target exists, and corrects each of them
+#   early.cmake      gives it a list before it can read one
+#   projects.cmake   sets the options of a project that has its own
+#   watch.cmake      replaces `native` as it is set, so that compile checks see our flags
+#   finish.cmake     adds to the last query, whose reply corrects each target
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/../ArchResolve.cmake")
 if(CMAKE_VERSION VERSION_LESS 3.19)
@@ -15,14 +16,20 @@ endif()
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.19...4.5)
-foreach(_ArchResolve_file IN ITEMS early watch cpu_flags finish)
+foreach(_ArchResolve_file IN ITEMS early projects watch finish)
     include("${CMAKE_CURRENT_LIST_DIR}/${_ArchResolve_file}.cmake")
 endforeach()
 cmake_policy(POP)
 
+# The folder that --cmake-args named may be gone, and this be the build folder's copy.
+if(DEFINED _ArchResolve_REQUEST AND NOT EXISTS "${ArchResolve_DIR}")
+    get_filename_component(ArchResolve_DIR "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+    list(APPEND CMAKE_MODULE_PATH "${ArchResolve_DIR}")
+endif()
 # Through the environment, since CMake wipes the cache when a cached compiler changes.
 if(_ArchResolve_CXX)
     set(ENV{CXX} "${_ArchResolve_CXX}")
 endif()
+set_property(GLOBAL PROPERTY _ArchResolve_UNEDITED TRUE)
 _archresolve_watch()
-cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _archresolve_finish)
+_archresolve_finish_later()

@@ -1,90 +1,91 @@
-# Replacing `native` as the project sets it. A watch runs in the variable's own scope, and nothing
-# else can write to the variables of another directory.
+# Replacing `native` as the project sets it, so that its own checks see what it will be built with.
 
 function(_archresolve_watch)
     variable_watch(CMAKE_CUDA_COMPILER _archresolve_before_cuda)
+    variable_watch(CMAKE_CUDA_COMPILER_WORKS _archresolve_after_cuda)
     variable_watch(CMAKE_CUDA_ARCHITECTURES _archresolve_on_list)
     variable_watch(CMAKE_REQUIRED_FLAGS _archresolve_on_flags)
-    foreach(language IN ITEMS C CXX CUDA)
-        foreach(
-            config
-            IN
-            ITEMS "" _RELEASE _RELWITHDEBINFO _MINSIZEREL _DEBUG
-        )
-            variable_watch(CMAKE_${language}_FLAGS${config} _archresolve_on_flags)
-        endforeach()
+    variable_watch(CMAKE_REQUIRED_DEFINITIONS _archresolve_on_flags)
+    foreach(
+        config
+        IN
+        ITEMS "" _RELEASE _RELWITHDEBINFO _MINSIZEREL _DEBUG
+    )
+        variable_watch(CMAKE_C_FLAGS${config} _archresolve_on_flags)
+        variable_watch(CMAKE_CXX_FLAGS${config} _archresolve_on_flags)
     endforeach()
 endfunction()
 
-function(_archresolve_on_list variable access value file)
-    if(NOT access STREQUAL "MODIFIED_ACCESS" OR _ArchResolve_CUDA_DIRECTORY OR value STREQUAL "")
-        return()
-    endif()
-    get_property(set_aside GLOBAL PROPERTY _ArchResolve_SET_ASIDE)
-    _archresolve_is_marked("${value}" ours)
-    _archresolve_is_overridden("${value}" is_overridden)
-    if(is_overridden AND NOT ours AND NOT set_aside)
-        get_property(early GLOBAL PROPERTY _ArchResolve_EARLY_LIST)
-        set(${variable} "${early}" PARENT_SCOPE)
+function(_archresolve_on_list variable access value)
+    if(
+        value STREQUAL "native"
+        AND access STREQUAL "MODIFIED_ACCESS"
+        AND NOT _ArchResolve_CUDA_DIRECTORY
+    )
+        get_property(offered GLOBAL PROPERTY _ArchResolve_OFFERED)
+        if(offered)
+            set(${variable} "${offered}" PARENT_SCOPE)
+        endif()
     endif()
 endfunction()
 
-# Until the end, the project's own checks of the compiler have to see flags in place of `native`.
-# Those are removed as the generator reads them, and each target has the final ones by then.
 function(_archresolve_on_flags variable access value)
-    get_property(patterns GLOBAL PROPERTY _ArchResolve_FINALLY_REMOVED)
-    if(_ArchResolve_CPU_DIRECTORY)
-        return()
-    elseif(patterns)
-        _archresolve_remove_flags("${value}" "${patterns}" flags)
-    elseif(access STREQUAL "MODIFIED_ACCESS" AND NOT variable MATCHES "CUDA")
+    if(access STREQUAL "MODIFIED_ACCESS" AND value MATCHES "=native")
         _archresolve_replace_native("${value}" flags)
-    else()
-        return()
-    endif()
-    if(NOT flags STREQUAL value)
         set(${variable} "${flags}" PARENT_SCOPE)
     endif()
 endfunction()
 
+# The last query is told what was put there, and takes it for `native` again.
 function(_archresolve_replace_native text out)
-    get_property(has_compilers GLOBAL PROPERTY _ArchResolve_USERS_FLAGS SET)
-    if(has_compilers AND text MATCHES "-m(arch|cpu)=native")
-        _archresolve_early_cpu_flags(flags)
-        if(flags)
-            _archresolve_replace_flags("${text}" "-march=native;-mcpu=native" "${flags}" text)
+    _archresolve_recall_early()
+    set(native "(^|[ ;])-m(arch|cpu)=native[+a-z0-9]*")
+    if(reply_replaces_native AND NOT _ArchResolve_CPU_DIRECTORY AND text MATCHES "${native}")
+        string(REGEX REPLACE "${native}" "\\1${reply_native_replacement}" text "${text}")
+        if(reply_native_replacement STREQUAL "")
+            set(reply_native_replacement -march=native)
+        endif()
+        get_property(known GLOBAL PROPERTY _ArchResolve_NATIVE_REPLACEMENTS)
+        if(NOT reply_native_replacement IN_LIST known)
+            set_property(
+                GLOBAL
+                APPEND
+                PROPERTY _ArchResolve_NATIVE_REPLACEMENTS "${reply_native_replacement}"
+            )
         endif()
     endif()
     set(${out} "${text}" PARENT_SCOPE)
 endfunction()
 
-# The -U does nothing but tell them from the same flags as the project's own choice.
-function(_archresolve_early_cpu_flags out)
-    get_property(asked GLOBAL PROPERTY _ArchResolve_NATIVE_REPLACEMENT SET)
-    if(NOT asked)
-        set(query "")
-        set(reply_cpu_flags "") # an error comes again from the final answer
-        get_property(users GLOBAL PROPERTY _ArchResolve_USERS_FLAGS)
-        _archresolve_add_field(parts cpu)
-        _archresolve_add_field(cxx_flags "${users}")
-        _archresolve_add_field(uses_cuda "${CMAKE_CUDA_COMPILER_LOADED}")
-        _archresolve_run_resolver(plan)
-        list(JOIN reply_cpu_flags " " flags)
-        if(flags)
-            string(APPEND flags " -UARCHRESOLVE_NATIVE")
-        endif()
-        set_property(GLOBAL PROPERTY _ArchResolve_NATIVE_REPLACEMENT "${flags}")
+# For flags that are out of reach at the end. Their targets get ours then, from a record of them.
+function(_archresolve_remove_native text out)
+    _archresolve_recall_early()
+    if(reply_replaces_native AND NOT _ArchResolve_CPU_DIRECTORY)
+        string(
+            REGEX REPLACE "(-Xcompiler[ =;])?-m(arch|cpu|tune)=native[+a-z0-9]*"
+            ""
+            text
+            "${text}"
+        )
     endif()
-    get_property(flags GLOBAL PROPERTY _ArchResolve_NATIVE_REPLACEMENT)
-    set(${out} "${flags}" PARENT_SCOPE)
+    set(${out} "${text}" PARENT_SCOPE)
 endfunction()
 
-# Everything that means `native` to the final answer, as regular expressions.
-function(_archresolve_native_patterns out)
-    get_property(replacement GLOBAL PROPERTY _ArchResolve_NATIVE_REPLACEMENT)
-    string(REGEX REPLACE "[.+]" "[\\0]" replacement "${replacement}")
-    string(REPLACE " " "." replacement "${replacement}") # the project may have split it into a list
-    set(${out} ${replacement} ${reply_cpu_replaces} PARENT_SCOPE)
+# An imported target can be seen only from its own directory and those below.
+function(_archresolve_end_of_directory)
+    string(ASCII 30 eol)
+    get_directory_property(imported IMPORTED_TARGETS) # from CMake 3.21
+    foreach(target IN LISTS imported)
+        get_property(is_global TARGET ${target} PROPERTY IMPORTED_GLOBAL)
+        get_property(options TARGET ${target} PROPERTY INTERFACE_COMPILE_OPTIONS)
+        if(NOT is_global)
+            _archresolve_describe_interface(${target} IMPORTED "" "")
+        endif()
+        if(NOT is_global AND options MATCHES "=native")
+            _archresolve_remove_native("${options}" options)
+            set_property(TARGET ${target} PROPERTY INTERFACE_COMPILE_OPTIONS "${options}")
+        endif()
+    endforeach()
 endfunction()
 
 # Flags given to add_definitions() cannot be read back, so the command is wrapped. Each redefinition
@@ -95,11 +96,8 @@ if(NOT COMMAND _add_definitions)
         cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "") # keeps a ; within an argument
         set(flags "${arg_UNPARSED_ARGUMENTS}")
         set_property(DIRECTORY APPEND PROPERTY _ArchResolve_DEFINITIONS "${flags}")
-        if(flags MATCHES "=native" AND NOT _ArchResolve_CPU_DIRECTORY)
-            _archresolve_early_cpu_flags(replaced)
-            if(replaced)
-                _archresolve_remove_flags("${flags}" "-m[a-z]+=native" flags)
-            endif()
+        if(flags MATCHES "=native")
+            _archresolve_remove_native("${flags}" flags)
         endif()
         __add_definitions(${flags})
     endfunction()

@@ -8,25 +8,26 @@ function(_archresolve_warn code cause fix)
     message(WARNING " warning: ${cause} [${code}]\n   fix: ${fix}")
 endfunction()
 
-# Shows the notes of the caller's answer, each text once in a configure, and stops on its errors.
+# Shows the messages of the caller's reply, each once in a configure, and stops on its errors.
 function(_archresolve_report)
-    if(NOT reply_errors STREQUAL "")
-        message(FATAL_ERROR "${reply_errors}")
-    endif()
-    _archresolve_say_once(STATUS "${reply_notes}")
-    _archresolve_say_once(WARNING "${reply_warnings}")
+    _archresolve_say("${reply_messages}")
 endfunction()
 
-function(_archresolve_say_once mode text)
-    string(MD5 key "${text}")
-    get_property(said GLOBAL PROPERTY _ArchResolve_SAID)
-    if(NOT text STREQUAL "" AND NOT key IN_LIST said)
-        set_property(GLOBAL APPEND PROPERTY _ArchResolve_SAID ${key})
-        if(mode STREQUAL "STATUS") # CMake names the source of the other kinds itself
-            string(PREPEND text "archresolve:")
+function(_archresolve_say messages)
+    foreach(each IN LISTS messages)
+        string(MD5 key "${${each}_text}")
+        get_property(said GLOBAL PROPERTY _ArchResolve_SAID)
+        if(NOT key IN_LIST said)
+            set_property(GLOBAL APPEND PROPERTY _ArchResolve_SAID ${key})
+            message(${${each}_mode} "${${each}_text}")
         endif()
-        message(${mode} "${text}")
-    endif()
+    endforeach()
+endfunction()
+
+function(_archresolve_status text)
+    set(status_mode STATUS)
+    set(status_text "archresolve: ${text}")
+    _archresolve_say(status)
 endfunction()
 
 # To follow cmake_parse_arguments(PARSE_ARGV n arg ...).

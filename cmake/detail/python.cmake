@@ -1,10 +1,19 @@
 # The Python that runs the resolver. find_package(Python) would disturb the project's own search.
 function(_archresolve_python out)
-    if(ArchResolve_PYTHON)
-        set(${out} "${ArchResolve_PYTHON}" PARENT_SCOPE)
-        return()
-    elseif(SKBUILD AND Python_EXECUTABLE)
-        set(${out} "${Python_EXECUTABLE}" PARENT_SCOPE)
+    # The one that --cmake-args or pip named may have been deleted since.
+    set(named "${ArchResolve_PYTHON}")
+    if(named STREQUAL "" AND SKBUILD)
+        set(named "${Python_EXECUTABLE}")
+    endif()
+    if(
+        IS_ABSOLUTE "${named}"
+        AND NOT EXISTS "${named}"
+        AND (SKBUILD OR DEFINED _ArchResolve_REQUEST)
+    )
+        set(named "")
+    endif()
+    if(NOT named STREQUAL "")
+        set(${out} "${named}" PARENT_SCOPE)
         return()
     endif()
     set(own "")

@@ -44,28 +44,23 @@ function(_archresolve_cache_users_list value)
     set(_ArchResolve_PERSONS "${value}" CACHE INTERNAL "")
 endfunction()
 
-# Tells the user's own values, and `projects` as the project's.
-function(_archresolve_describe_architectures projects)
+function(_archresolve_describe_users_list)
     _archresolve_owner_of_cached_list(owner)
     if(owner STREQUAL "USER")
         set_property(GLOBAL PROPERTY _ArchResolve_USERS_LIST "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
-    elseif(owner STREQUAL "PROJECT" AND projects STREQUAL "")
-        set(projects "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
     endif()
     get_property(users GLOBAL PROPERTY _ArchResolve_USERS_LIST)
     if(NOT "${users}" STREQUAL "" AND NOT owner STREQUAL "USER")
         _archresolve_cache_users_list("${users}") # the project overwrote it with FORCE
     endif()
     _archresolve_add_field(users_architectures "${users}")
-    if(NOT projects STREQUAL "native") # which is only its way of saying `auto`
-        _archresolve_add_field(projects_architectures "${projects}")
-    endif()
 
-    # CUDAARCHS is remembered, as CMake would, and leaves the environment, where it would win.
-    if(DEFINED ENV{CUDAARCHS} AND NOT "$ENV{CUDAARCHS}" STREQUAL "$ENV{_ARCHRESOLVE_CUDAARCHS}")
+    # CUDAARCHS is remembered, as CMake would. A caller that has a list unsets it, or it would win.
+    if("$ENV{CUDAARCHS}" STREQUAL "$ENV{_ARCHRESOLVE_CUDAARCHS}")
+        unset(ENV{CUDAARCHS})
+    elseif(DEFINED ENV{CUDAARCHS})
         set(_ArchResolve_CUDAARCHS "$ENV{CUDAARCHS}" CACHE INTERNAL "")
     endif()
-    unset(ENV{CUDAARCHS})
     _archresolve_add_field(cudaarchs "${_ArchResolve_CUDAARCHS}")
     set(query "${query}" PARENT_SCOPE)
 endfunction()

@@ -5,15 +5,18 @@ import re
 import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
-from urllib.parse import quote, unquote_to_bytes
 
-from ..base.notes import unmet
+from ..base.notes import Note, unmet
 from ..settings.table import SETTINGS
 from ..settings.values import Rank, SettingValue
 
 if TYPE_CHECKING:
     from ..resolver.plan import Plan
 
+# True only once CMake has made the switch.
+SWITCHES = ("toolkit-switched", "toolkit-off-path", "host-switched")
+# True only of a build that uses our list.
+ABOUT_OUR_LIST = ("no-gpu", "cuda-portable")
 _PASSED_ON = (Rank.OPTION, Rank.ENVIRONMENT)
 
 
@@ -28,15 +31,20 @@ def cmake_dir() -> str:
 
 def encode(values: Iterable[SettingValue]) -> str:
     """The user's settings as one word that no shell splits. CMake reads the project's by itself."""
-    entries = [
+    passed_on = [value for value in values if value.rank in _PASSED_ON]
+    if not passed_on:
+        return "auto"
+    from urllib.parse import quote  # slow to import, and most requests are empty
+
+    return ",".join(
         f"{value.rank:d}.{value.setting}={quote(os.fsencode(value.text), safe='/:+')}"
-        for value in values
-        if value.rank in _PASSED_ON
-    ]
-    return ",".join(entries) or "auto"
+        for value in passed_on
+    )
 
 
 def decode(word: str) -> list[SettingValue]:
+    from urllib.parse import unquote_to_bytes
+
     values = []
     for number, name, text in re.findall(r"([0-9])\.([a-z-]+)=([^,]*)", word):
         rank = Rank(int(number))
@@ -66,8 +74,20 @@ def for_plan(plan: "Plan") -> list[str]:
     arguments = cmake_arguments(plan.settings)
     if plan.cuda:
         displayed = f"-DCMAKE_CUDA_ARCHITECTURES={plan.cuda.targets}"
+        if any(note.code in ABOUT_OUR_LIST for note in plan.notes):
+            arguments.append("-D_ArchResolve_ONLY_DISPLAYED=1")  # the project's default may stand
         arguments += [displayed, f"-C{cmake_dir()}/apply/shown.cmake"]
     return arguments
+
+
+def notes_before_cmake(notes: Iterable[Note]) -> list[Note]:
+    """A plan's notes, as far as they are true of a project that has not been seen yet."""
+    provisos = {
+        **dict.fromkeys(ABOUT_OUR_LIST, "\nA list of the project's own stays."),
+        "cpu-portable": "\nCMake says what the project gets, which depends on its own flags.",
+    }
+    kept = (note for note in notes if note.code not in SWITCHES)
+    return [note._replace(message=note.message + provisos.get(note.code, "")) for note in kept]
 
 
 def refuse_unquotable(arguments: Iterable[str]) -> None:

@@ -8,12 +8,13 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, get_args
 
+from .genex import is_true
+
 T = TypeVar("T")
 
-_FALSE = ("0", "OFF", "NO", "FALSE", "N", "IGNORE", "NOTFOUND")
 _READERS: dict[object, Callable[[str], object]] = {
     str: str,
-    bool: lambda value: value.upper() not in _FALSE,
+    bool: is_true,
     tuple[str, ...]: lambda value: tuple(filter(None, value.split(";"))),
 }
 
@@ -47,7 +48,9 @@ def script(reply: Any) -> str:
 
     A field that holds records is set to a list of prefixes, each for `${prefix}_FIELD`.
     """
-    return "".join(f"set({name} {_literal(text)})\n" for name, text in _variables("reply", reply))
+    # set() would take a value such as CACHE for a keyword.
+    variables = _variables("reply", reply)
+    return "".join(f"string(CONCAT {name} {_literal(text)})\n" for name, text in variables)
 
 
 def _record_kind(kind: type, field: str) -> Any:

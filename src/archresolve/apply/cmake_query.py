@@ -4,12 +4,25 @@ from typing import NamedTuple
 
 from ..base.build import Build, GpuBuild
 from ..base.environment import Environment
+from ..flags import cpu_options, cpu_rules
 from ..settings import sources
 from ..settings.table import SETTINGS
 from ..settings.values import Rank, Settings, SettingValue
-from . import cmake_args
+from . import cmake_args, genex
 
 Words = tuple[str, ...]
+
+# Where a Text stands.
+CACHE = "CACHE"
+CURRENT = "CURRENT"  # a variable of the calling scope
+CURRENT_OPTIONS = "CURRENT_OPTIONS"  # add_compile_options() so far
+DIRECTORY = "DIRECTORY"  # a variable, as it is at the directory's end
+TARGET = "TARGET"
+SOURCE = "SOURCE"
+# These two cannot be changed, and `native` has been taken out of them since they were recorded.
+DEFINITIONS = "DEFINITIONS"
+IMPORTED = "IMPORTED"
+COMPILER = "COMPILER"  # flags after the compiler's name, which cannot be changed either
 
 
 class Variable(NamedTuple):
@@ -25,17 +38,64 @@ class Argument(NamedTuple):
     value: str = ""
 
 
+class Text(NamedTuple):
+    """A variable or a property that holds flags. In a reply, it has its new value."""
+
+    scope: str  # one of the constants above
+    name: str
+    owner: str = ""  # a target, or a directory of the build tree
+    source: str = ""
+    value: str = ""
+
+
+class Directory(NamedTuple):
+    path: str  # in the build tree, since one source directory may be added many times
+    parent: str = ""
+    is_excluded: bool = False
+    seeds_a_default: bool = False  # by CMP0104, CMake adds its default to any -gencode
+    cpu_is_projects: bool = False  # archresolve_cpu() was called for it
+
+
+class Target(NamedTuple):
+    name: str
+    type: str = ""
+    directory: str = ""  # empty for an imported target or an alias
+    is_excluded: bool = False
+    sources: Words = ()  # as full paths, and without headers
+    cuda_sources: Words = ()  # those that are CUDA by their LANGUAGE
+    links: str = ""
+    interface_links: str = ""
+    needs: str = ""  # other targets, by add_dependencies() or for their objects
+    include_dirs: str = ""
+    has_precompiled_header: bool = False
+    takes_one_architecture: bool = False
+    is_separable: bool = False
+    is_external: bool = False  # an ExternalProject that builds something
+    mirrors: str = ""  # the target whose archresolve_cuda_sources() it holds
+    cuda_is_projects: bool = False  # archresolve_cuda() was called for it
+    cuda_goal: str = ""  # from that call
+
+
+class CacheEntry(NamedTuple):
+    name: str
+    value: str = ""
+    is_from_command_line: bool = False
+
+
 class Query(NamedTuple):
     topic: str
     parts: Words = ()
     source_dir: str = ""
+    binary_dir: str = ""
     under_pip: bool = False
+    keeps_a_copy: bool = False
 
     # Settings.
     request: str = ""  # from --cmake-args or `run`
     defines: tuple[Variable, ...] = ()
     arguments: tuple[Argument, ...] = ()
     earlier_environment: Words = ()  # the settings that the last configure had from there
+    applies_to_targets: Words = ()  # archresolve_cpu(TARGETS)
     parent_cuda: str = ""
     parent_cpu: str = ""
     users_architectures: str = ""
@@ -44,8 +104,15 @@ class Query(NamedTuple):
 
     # C and C++.
     cxx: Words = ()
-    other_compiler: Words = ()
-    cxx_flags: str = ""
+    other_compilers: tuple[Variable, ...] = ()  # by language, each a command as a list
+    compiler_ids: tuple[Variable, ...] = ()  # by language
+    config: str = ""
+    texts: tuple[Text, ...] = ()
+    users_flags: str = ""
+    knows_users_flags: bool = False  # from an earlier query of this configure
+    flags_before: str = ""  # the user's, when this folder was last configured
+    flags_after: str = ""  # and what the project had made of them in the cache
+    native_replacements: Words = ()  # flags that were put in the place of -march=native
     cross: bool = False
     osx_architectures: Words = ()
 
@@ -53,6 +120,7 @@ class Query(NamedTuple):
     uses_cuda: bool = False
     cuda_is_required: bool = False
     cuda_is_optional: bool = False
+    projects_list_is_native: bool = False
     enabled_cuda_compiler: str = ""
     cuda_compiler: str = ""
     toolkit_root: str = ""
@@ -65,9 +133,60 @@ class Query(NamedTuple):
     prefixes: Words = ()
     without_headers: bool = False  # the project has yet to name its include folders
 
-    own_targets: tuple[Variable, ...] = ()
-    own_extra_targets: tuple[Variable, ...] = ()
-    own_cpu_flags: tuple[Variable, ...] = ()
+    # For projects' own options.
+    cache: tuple[CacheEntry, ...] = ()
+    is_new_folder: bool = False
+    option_record: str = ""
+    options_set_earlier: Words = ()
+    has_our_cpu_option: bool = False
+    has_users_cpu_option: bool = False
+    has_users_gpu_option: bool = False
+    torch_list: str = ""
+
+    # The finished project.
+    is_unedited: bool = False  # under --cmake-args, `run` or the hook
+    can_audit: bool = False
+    offered_architectures: Words = ()  # each list that the project was shown, with commas
+    default_architectures: str = ""
+    directories: tuple[Directory, ...] = ()
+    targets: tuple[Target, ...] = ()
+
+    def cached_flags(self) -> str:
+        return self._general_flags(CACHE)
+
+    def flags_of_user(self) -> str:
+        """CXXFLAGS, -D and a toolchain file all end up in the cache, as may the project's flags."""
+        if self.knows_users_flags:
+            return self.users_flags
+        cached = self.cached_flags()
+        return self.flags_before if cached.strip() == self.flags_after.strip() != "" else cached
+
+    def as_written(self, flags: str) -> str:
+        """With -march=native back where it was replaced."""
+        runs = sorted(self.native_replacements, key=len, reverse=True)
+        return cpu_rules.as_native(flags, (run.split() for run in runs))
+
+    def _cxx_flags(self) -> str:
+        """To a call, a CPU that the project names counts too, though its `native` does not."""
+        users = self.flags_of_user()
+        if self.topic in ("early", "finish") or cpu_options.read(users).march:
+            return users
+        options = " ".join(text.value for text in self.texts if text.scope == CURRENT_OPTIONS)
+        march = cpu_options.read(genex.evaluate(options, genex.Context(language="CXX"))).march
+        return cpu_rules.without_native(self.as_written(f"{self._general_flags(CURRENT)} {march}"))
+
+    def _general_flags(self, scope: str) -> str:
+        """The flags for C++, and for the build type or for C where only those name a CPU."""
+        values = {text.name: text.value for text in self.texts if text.scope == scope}
+        languages = {compiler.name for compiler in self.compiler_ids}
+        main = "CMAKE_C_FLAGS" if "C" in languages and "CXX" not in languages else "CMAKE_CXX_FLAGS"
+        flags, for_c = values.get(main, ""), values.get("CMAKE_C_FLAGS", "")
+        for_config = values.get(f"{main}_{self.config.upper()}", "")
+        if cpu_options.read(for_config).march:
+            return f"{flags} {for_config}"
+        if cpu_options.read(for_c).march and not cpu_options.read(flags).march:
+            return f"{flags} {for_c}"
+        return flags
 
     def build(self) -> Build:
         cuda = GpuBuild(
@@ -83,8 +202,8 @@ class Query(NamedTuple):
             cross=self.cross,
             universal=len(self.osx_architectures) > 1,
             cxx=self.cxx,
-            other_compilers=(self.other_compiler,) if self.other_compiler else (),
-            cxx_flags=self.cxx_flags if self.cxx else None,
+            other_compilers=tuple(tuple(each.value.split(";")) for each in self.other_compilers),
+            cxx_flags=self._cxx_flags() if self.cxx else None,
             gpus={"cuda": cuda},
             include_dirs=self.include_dirs,
             prefixes=self.prefixes,
@@ -112,7 +231,7 @@ class Query(NamedTuple):
         )
         defines = {define.name: define.value for define in self.defines if define.value}
         own = [
-            *cmake_args.decode(self.request),
+            *(value for value in cmake_args.decode(self.request) if not _is_stale(value, env)),
             *self.argument_values(),
             *sources.from_defines(defines, self.source_dir),
             *(value for value in map(SettingValue._make, variables) if value.text),
@@ -121,6 +240,11 @@ class Query(NamedTuple):
         if self.without_headers:
             values = tuple(value for value in values if not _is_header(value))
         return Settings(values)
+
+
+def _is_stale(remembered: SettingValue, env: Environment) -> bool:
+    """A value from the environment of an earlier configure yields to today's."""
+    return remembered.rank is Rank.ENVIRONMENT and bool(env.get(remembered.origin))
 
 
 def _is_header(value: SettingValue) -> bool:

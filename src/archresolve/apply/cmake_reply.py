@@ -1,21 +1,36 @@
 """What the resolver tells CMake, which reads each field as the variable `reply_FIELD`."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..base.notes import Note, respell
+from ..base.notes import Note, printable, respell
 from ..resolver.plan import Plan
 from ..settings.table import SETTINGS
+from .cmake_query import Text, Variable
 
-# As CMake regular expressions. The dot is an equals sign, a space or a list's separator.
-_NATIVE_NVCC_FLAGS = ("--?arch.native", "--gpu-architecture.native")
+
+class Message(NamedTuple):
+    mode: str  # as message() takes it
+    text: str
+
+
+class ProjectOptions(NamedTuple):
+    """What to do at the project() of that name."""
+
+    name: str
+    withdrawn: Sequence[str] = ()  # options that an earlier configure set
+    cuda_switch: str = ""
+    gpu_options: Sequence[Variable] = ()
+    gpu_messages: Sequence[Message] = ()
+    gpu_is_users: bool = False
+    cpu_options: Sequence[Variable] = ()
+    cpu_messages: Sequence[Message] = ()
+    cpu_is_users: bool = False
 
 
 class Reply(NamedTuple):
-    notes: str = ""
-    warnings: str = ""
-    errors: str = ""
+    messages: Sequence[Message] = ()
+    edits: Sequence[Text] = ()
     inputs: Sequence[str] = ()  # a change to one of these files configures again
     environment: Sequence[str] = ()  # the settings that came from there
 
@@ -27,17 +42,25 @@ class Reply(NamedTuple):
     cuda_compiler: str = ""
     cuda_root: str = ""  # set where the build has to be told of the toolkit
     cuda_host: str = ""
-    cuda_replaces: Sequence[str] = ()
-    cuda_user_overrides: bool = False
+    cuda_goal: str = ""  # to be handed back for each target that the call reached
+    cuda_offered: str = ""  # the list that an unedited project sees
+    cuda_defines_early: bool = False  # if not, it only replaces `native` and CMake's default
+    torch_list: str = ""
 
     cpu_level: str = ""
     cpu_spec: str = ""
     cpu_features: Sequence[str] = ()
     cpu_flags: Sequence[str] = ()
     cpu_reason: str = ""
-    cpu_replaces: Sequence[str] = ()
-    cpu_user_overrides: bool = False
-    cpu_adopted: bool = False  # the flags are the user's own CXXFLAGS
+    cpu_options: Sequence[str] = ()  # the flags as compile options
+    replaces_native: bool = False
+    native_replacement: str = ""
+    users_flags: str = ""
+    cached_flags: str = ""
+
+    projects: Sequence[ProjectOptions] = ()
+    option_record: str = ""
+    audit_record: str = ""  # empty if there is nothing to audit
 
     guard: bool = False
     guard_table: str = ""
@@ -51,7 +74,6 @@ class Reply(NamedTuple):
             cpu_features=cpu.features,
             cpu_flags=cpu.flags,
             cpu_reason=cpu.reason,
-            cpu_replaces=[_pattern(flag) for flag in cpu.replaces],
         )
         if cuda is None:
             return reply
@@ -66,18 +88,26 @@ class Reply(NamedTuple):
             cuda_gencode=cuda.gencode_flags,
             cuda_reason=cuda.reason,
             cuda_host=cuda.host_compiler,
-            cuda_replaces=_NATIVE_NVCC_FLAGS,
         )
 
-    def with_notes(self, notes: Iterable[Note], *, under_pip: bool) -> "Reply":
-        """One text for each severity, indented so that CMake does not reflow it."""
-        lines: dict[str, list[str]] = {"note": [], "warning": [], "error": []}
-        for note in notes:
-            lines[note.severity] += str(for_cmake_users(note, under_pip=under_pip)).split("\n")
-        text = {
-            severity: "\n".join(f" {line}" for line in each) for severity, each in lines.items()
-        }
-        return self._replace(notes=text["note"], warnings=text["warning"], errors=text["error"])
+
+def status(text: str) -> Message:
+    return Message("STATUS", f"archresolve: {printable(text)}")
+
+
+def as_messages(notes: Iterable[Note], *, under_pip: bool) -> list[Message]:
+    """The errors come last, as one. A line that starts with a space is not reflowed by CMake."""
+    messages, errors = [], []
+    for note in notes:
+        text = str(for_cmake_users(note, under_pip=under_pip))
+        indented = " " + text.replace("\n", "\n ")
+        if note.severity == "note":
+            messages.append(status(text))
+        elif note.severity == "warning":
+            messages.append(Message("WARNING", indented))
+        else:
+            errors.append(indented)
+    return [*messages, Message("FATAL_ERROR", "\n".join(errors))] if errors else messages
 
 
 def for_cmake_users(note: Note, *, under_pip: bool) -> Note:
@@ -85,9 +115,3 @@ def for_cmake_users(note: Note, *, under_pip: bool) -> Note:
     form = "set {}={}" if under_pip else "pass -D{}={}"
     fix = respell(note.fix, lambda name, value: form.format(SETTINGS[name].variable, value))
     return note._replace(fix=fix)
-
-
-def _pattern(flag: str) -> str:
-    """A CMake regular expression. On Arm, `native` may have extras, as in -mcpu=native+crypto."""
-    pattern = re.sub(r"[.+]", r"[\g<0>]", flag)
-    return f"{pattern}[+a-z0-9]*" if flag.endswith("=native") else pattern

@@ -27,6 +27,7 @@ class Build(NamedTuple):
     cxx: tuple[str, ...] = ()  # the command, with --target and the like
     other_compilers: tuple[tuple[str, ...], ...] = ()  # those that also get the CPU flags
     cxx_flags: str | None = None  # None: CXXFLAGS
+    has_native: bool = False  # the project builds for -march=native, or detects the CPU itself
     gpus: Mapping[str, GpuBuild] = MappingProxyType({})  # by vendor
     include_dirs: tuple[str, ...] = ()
     prefixes: tuple[str, ...] = ()
@@ -39,6 +40,7 @@ class RunsOn(Enum):
     THIS_MACHINE = auto()
     DESCRIBED_MACHINES = auto()
     PACKAGE_USERS = auto()
+    DISTRIBUTION_USERS = auto()  # a distribution has a baseline of its own
     CROSS_TARGET = auto()
 
 
@@ -55,9 +57,9 @@ class Purpose(NamedTuple):
 
     @property
     def is_for_unknown_machines(self) -> bool:
-        return self.runs_on in (RunsOn.PACKAGE_USERS, RunsOn.CROSS_TARGET)
+        return self.runs_on not in (RunsOn.THIS_MACHINE, RunsOn.DESCRIBED_MACHINES)
 
     @property
     def may_look_here(self) -> bool:
         """A packager can still ask for `native`."""
-        return self.runs_on in (RunsOn.THIS_MACHINE, RunsOn.PACKAGE_USERS)
+        return self.runs_on not in (RunsOn.DESCRIBED_MACHINES, RunsOn.CROSS_TARGET)

@@ -25,11 +25,12 @@ ProgressFactory = Callable[[int], AbstractContextManager[ProgressDisplay]]
 
 
 class Examined(NamedTuple):
-    """One file, wheel, folder or distribution."""
+    """One file, wheel, folder, distribution or compile_commands.json."""
 
     name: str
     files: list[Judged]
     errors: list[Note]  # the files that could not be read
+    are_sources: bool = False  # the files are those of a compile_commands.json
 
     @property
     def grade(self) -> Grade:
@@ -42,6 +43,10 @@ class Examined(NamedTuple):
 
 def examine(name: str, destination: Destination, progress: ProgressFactory) -> Examined:
     """Judges every binary that ``name`` stands for. A damaged one is noted, and the rest go on."""
+    if name.endswith(".json"):
+        from .compile_commands import judge_file
+
+        return Examined(name, judge_file(name, destination), [], are_sources=True)
     files: list[Judged] = []
     errors: list[Note] = []
     with inputs.binaries_in(name) as items, progress(sum(item.size for item in items)) as display:

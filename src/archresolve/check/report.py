@@ -1,5 +1,6 @@
 """The result of `check`, for people and as JSON data."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..base.notes import printable, some
@@ -19,7 +20,9 @@ def render(examined: Examined) -> str:
     """The verdict, then the files that fail or have device code, then a count of the rest."""
     files = sorted(examined.files, key=lambda file: (file.optional, -file.grade))
     lines = [f"{examined.name}: {_WORDS[examined.grade]}"]
-    if not files:
+    if examined.are_sources:
+        lines += _by_finding(files)
+    elif not files:
         lines.append("  it holds no compiled code")
     elif len(files) == 1 and files[0].name == examined.name:
         lines += _details(files[0], "  ")
@@ -27,6 +30,18 @@ def render(examined: Examined) -> str:
         lines += _listed([file for file in files if _is_notable(file)])
         lines += _counted([file for file in files if not _is_notable(file)])
     return printable("\n".join(lines))
+
+
+def _by_finding(sources: Sequence[Judged]) -> Iterator[str]:
+    """Most lines of a build are alike, so each finding stands once, with its count."""
+    counts = Counter(finding for source in sources for finding in source.findings)
+    if not counts:
+        yield "  it lists no line for the CPU or GPU that was given"
+    for finding, count in counts.items():
+        lines = "1 line" if count == 1 else f"{count} lines"
+        yield f"  {lines} {_sentence(finding)}"
+        if finding.fix:
+            yield f"    fix: {finding.fix}"
 
 
 def _is_notable(file: Judged) -> bool:
@@ -70,12 +85,15 @@ def _details(file: Judged, indent: str) -> Iterator[str]:
     elif not file.findings:
         yield f"{indent}it has no device code, and no CPU was given"
     for finding in file.findings:
-        if finding.grade is Grade.NOTHING_FOUND:
-            yield f"{indent}on {finding.target}: {finding.message}"
-        else:
-            yield f"{indent}on {finding.target}: {_WORDS[finding.grade]}: {finding.message}"
+        yield indent + _sentence(finding)
         if finding.fix:
             yield f"{indent}  fix: {finding.fix}"
+
+
+def _sentence(finding: Finding) -> str:
+    if finding.grade is Grade.NOTHING_FOUND:
+        return f"on {finding.target}: {finding.message}"
+    return f"on {finding.target}: {_WORDS[finding.grade]}: {finding.message}"
 
 
 def to_data(examined: Examined) -> dict[str, object]:

@@ -149,14 +149,14 @@ def _parser(command: str) -> _Parser:
     if not command:
         outputs.add_argument("--cmake-args", action="store_true", help="print arguments for CMake")
         outputs.add_argument("--print", metavar="WHAT", help=f"print one of {', '.join(PRINTABLE)}")
-        parser.add_argument("-v", "--verbose", action="store_true", help="show every route tried")
+        parser.add_argument("-v", "--verbose", action="store_true", help="show every method tried")
         parser.add_argument("--version", action="version", version=f"archresolve {__version__}")
     elif command == "run":
         parser.add_argument("command", nargs=argparse.REMAINDER, metavar="-- COMMAND")
     elif command == "gpu":
         parser.add_argument("name", nargs="+", metavar="NAME", help="such as RTX 4090, or 8.9")
     elif command == "check":
-        what = "an ELF file, archive, wheel or folder, or an installed distribution's name"
+        what = "an ELF file, archive, wheel, folder, distribution's name or compile_commands.json"
         parser.add_argument("files", nargs="+", metavar="FILE", help=what)
     group = parser.add_argument_group("settings")
     for setting in (SETTINGS[name] for name in _SETTINGS_OF.get(command, SETTINGS)):

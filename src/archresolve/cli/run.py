@@ -3,8 +3,10 @@
 from argparse import Namespace
 
 from ..apply import run
+from ..base.build import Build
 from ..base.notes import bad_input, suggest
 from ..base.system import System
+from ..settings import sources
 from . import common, planning
 
 
@@ -21,8 +23,8 @@ def main(arguments: Namespace) -> int:
             command[0], ("cmake", "pip", "python"), "give its path, and make it executable"
         )
         raise bad_input("bad-usage", f"{command[0]!r} is not a program that can be run", fix)
-    plan = planning.resolve(common.options(arguments), system)
+    plan = run.resolve(sources.gather(common.options(arguments), system.env, Build()), system)
     common.show(plan.notes)
 
     env = run.environment(plan, planning.plan_for_torch(plan, system), system)
-    return run.become(program, run.arguments(program, command[1:], plan), env)
+    return run.become(program, run.arguments(program, command[1:], plan, env), env)

@@ -23,7 +23,10 @@ def main(arguments: Namespace) -> int:
         plan = planning.resolve(own, system)
         text = _whole(plan, arguments, system)
     print(text)
-    common.show(() if arguments.json else plan.notes)
+    if arguments.cmake_args:
+        common.show(cmake_args.notes_before_cmake(plan.notes))
+    elif not arguments.json:
+        common.show(plan.notes)
     return 0
 
 

@@ -1,11 +1,12 @@
 """Asking the build's compiler and assembler which flags they can honour."""
 
+import functools
 import os
 import re
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from ..base.notes import bad_input, setting, suggest, unmet
+from ..base.notes import ResolveError, bad_input, setting, suggest, unmet
 from ..base.system import Output, System, Task
 from ..settings.values import SettingValue
 from .features import Family, Features
@@ -14,6 +15,8 @@ from .model import Compiler, family_name
 from .x86 import X86_64
 
 _SOURCE = ("-x", "c++", "-")
+# Every x86-64 has these, or they come with SSE4.2; clang has no flag for some.
+_ALWAYS_ON = ("mmx", "sse", "fxsr", "cmov", "cx8", "crc32", "evex512")
 _REFUSED = r"(?:unrecognized|unknown|unsupported)[^'\n]*'-m([\w.-]+)'"
 
 
@@ -54,15 +57,52 @@ def identify(command: tuple[str, ...], system: System) -> Compiler:
     return Compiler(command, family_name(found[1]), name in ("cl", "clang-cl"))
 
 
-def native_tuning(compiler: Compiler, system: System) -> tuple[str, ...]:
-    """The -mtune that -march=native implies. Its -march is not safe to take; this is."""
-    native = "-march=native" if compiler.family == X86_64.name else "-mcpu=native"
-    said = system.run([*compiler.command, native, "-###", "-E", *_SOURCE]).err
+class Native(NamedTuple):
+    """What is safe to take from -march=native. Its -march is not."""
+
+    tuning: tuple[str, ...] = ()
+    other_features: tuple[str, ...] = ()  # as flags: those that have no row in our table
+
+
+def ask_native(compiler: Compiler, system: System) -> Native:
+    is_x86 = compiler.family == X86_64.name
+    flag = "-march=native" if is_x86 else "-mcpu=native"
+    said = system.run([*compiler.command, flag, "-###", "-E", *_SOURCE]).err
+    others = []
+    if is_x86:
+        listed = re.findall(r'(?: -m(?!no-)|"-target-feature" "\+)([a-z][\w.-]*)(?=[\s"])', said)
+        names = (name for name in listed if not X86_64.lookup(name) and name not in _ALWAYS_ON)
+        others = [f"-m{name}" for name in dict.fromkeys(names)]
+        if "-mabm" in said.split():  # the table has it as another name of lzcnt
+            others.append("-mabm")
+    return Native(_tuning_in(said), tuple(others))
+
+
+def _tuning_in(said: str) -> tuple[str, ...]:
     for pattern in (r"-mtune=", r'"-target-cpu" "', r"-mcpu="):
         names = [name for name in re.findall(pattern + r"([\w.-]+)", said) if name != "native"]
         if names:
             return () if names[-1] in ("generic", "x86-64") else (f"-mtune={names[-1]}",)
     return ()
+
+
+def march_reader(
+    compiler: Compiler | None, family: Family, system: System
+) -> Callable[[str], Features | None]:
+    """Tells what a -march turns on, or None if the compiler does not know it. It asks once."""
+
+    @functools.cache
+    def read(march: str) -> Features | None:
+        if level := family.levels.get(march.removeprefix("-march=")):
+            return level
+        if compiler is None or compiler.family != family.name:
+            return MSVC_STEPS.get("/" + march[1:])
+        try:
+            return features_of(compiler, family, [march], "the project", system)
+        except ResolveError:
+            return None
+
+    return read
 
 
 def features_of(
@@ -85,13 +125,12 @@ def features_of(
 
 
 def try_flags(
-    wanted: Features, family: Family, compilers: Sequence[Compiler], system: System, *, tune: bool
+    wanted: Features, family: Family, compilers: Sequence[Compiler], native: Native, system: System
 ) -> Flags:
-    """The flags for as much of ``wanted`` as all of the compilers can honour."""
+    """The flags for as much of ``wanted`` and ``native`` as every compiler can honour."""
     if compilers[0].is_msvc:
         return spell_for_msvc(family, wanted)
-    tuning = native_tuning(compilers[0], system) if tune else ()
-    return _Trial(compilers, family, system).confirm(wanted, tuning)
+    return _Trial(compilers, family, system).confirm(wanted, native)
 
 
 class _Trial:
@@ -100,20 +139,25 @@ class _Trial:
     def __init__(self, compilers: Sequence[Compiler], family: Family, system: System) -> None:
         self._compilers, self._family, self._system = compilers, family, system
 
-    def confirm(self, wanted: Features, tuning: tuple[str, ...]) -> Flags:
+    def confirm(self, wanted: Features, native: Native) -> Flags:
         """The most of ``wanted`` that can be had. Usually the first attempt is the answer."""
         family = self._family
         flags = spell(family, family.level_of(wanted), wanted)
-        refusal = self._refusal(flags, wanted, tuning)
+        more = (*native.other_features, *native.tuning)
+        refusal = self._refusal(flags, wanted, more)
         if refusal is None:
-            return flags._replace(options=flags.options + tuning)
-        if unknown := wanted.intersection(re.findall(_REFUSED, refusal.err)):
-            return self.confirm(family.usable(wanted - unknown), tuning)
-        if tuning and self._refusal(flags, wanted) is None:
+            return flags._replace(options=flags.options + more)
+        refused = set(re.findall(_REFUSED, refusal.err))
+        others = tuple(flag for flag in native.other_features if flag[2:] not in refused)
+        if wanted & refused or others != native.other_features:
+            return self.confirm(family.usable(wanted - refused), Native(native.tuning, others))
+        if others:  # one of them may turn on a feature that the kernel hides
+            return self.confirm(wanted, Native(native.tuning))
+        if native.tuning and self._refusal(flags, wanted) is None:
             return flags
         flags = self._one_by_one(wanted)
-        tuned = tuning and self._refusal(flags, None, tuning) is None
-        return flags._replace(options=flags.options + tuning) if tuned else flags
+        tuned = native.tuning and self._refusal(flags, None, native.tuning) is None
+        return flags._replace(options=flags.options + native.tuning) if tuned else flags
 
     def _one_by_one(self, wanted: Features) -> Flags:
         family = self._family
@@ -127,7 +171,9 @@ class _Trial:
             features = family.with_needs(base.features | {name})
             return not self._refusal(spell(family, base.level, features, name_level=named), limit)
 
-        tasks = {name: Task(partial(works, name)) for name in family.extras(base.level, wanted)}
+        tasks = {
+            name: Task(functools.partial(works, name)) for name in family.extras(base.level, wanted)
+        }
         kept = family.usable(base.features | {name for name in tasks if tasks[name].result()})
         return spell(family, base.level, kept, name_level=named)
 

@@ -18,6 +18,7 @@ def want(
     cpus: Mapping[Cpu, str],
     portable_because: str,
     *,
+    portable_level: str,
     described: bool,
 ) -> select.Wanted:
     """The features to build for. ``cpus`` is empty where they are unknown or do not count."""
@@ -36,7 +37,8 @@ def want(
         return wanted._replace(reason=f"portable, from {request.origin}", notes=notes)
     if cpus:
         return select.for_machines(cpus, family, request)
-    return select.portable(family, request, portable_because or "this machine's CPU cannot be read")
+    because = portable_because or "this machine's CPU cannot be read"
+    return select.portable(family, request, because, portable_level)
 
 
 def settle(

@@ -12,6 +12,7 @@ class CpuPlan(NamedTuple):
     feature_set: Features = frozenset()
     options: tuple[str, ...] = ()
     replaces: tuple[str, ...] = ()  # flags that ours override wherever they stand
+    is_native: bool = False  # it is for this machine, with no limit in the way
 
     @property
     def features(self) -> list[str]:

@@ -54,10 +54,10 @@ def _held_down(each: Mapping[str, Features], common: Features, family: Family) -
     return (note("cpu-held-down", "\n".join(lines), fix),)
 
 
-def portable(family: Family, request: CpuRequest, because: str = "") -> Wanted:
+def portable(family: Family, request: CpuRequest, because: str = "", level: str = "") -> Wanted:
     """``because`` says why, where `portable` is not what was asked for."""
     minimums = (spec.get(family, frozenset()) for spec, _ in request.minimums)
-    wanted = Wanted(family.levels[family.portable].union(*minimums), "portable")
+    wanted = Wanted(family.levels[level or family.portable].union(*minimums), "portable")
     wanted = within_limits(wanted, family, request)
     if not because:
         return wanted
@@ -115,9 +115,7 @@ def flags_above_level(
     if not beyond:
         return []
     message = f"{origin} turns on {some(beyond, 8)}, beyond {family.describe(features)}"
-    fix = (
-        "remove the flag, or use the project's option for it (for ggml, `archresolve --print ggml`)"
-    )
+    fix = f"remove the flag from {origin}"
     return [warning("cpu-flag-beyond-level", message, fix)]
 
 

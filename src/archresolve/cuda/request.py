@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..settings.values import Mode, Settings, SettingValue
+from ..base.notes import InputError, nearest
+from ..settings.values import Mode, Rank, Settings, SettingValue
 from .features import parse_features
 from .limits import Limits
 from .model import Card
-from .parse import parse_capability, parse_choice, parse_targets
+from .parse import KEYWORDS, parse_capability, parse_choice, parse_targets
 from .targets import Targets
 
 
@@ -32,10 +33,21 @@ class CudaRequest(NamedTuple):
 
 def parse_request(settings: Settings, cards: Sequence[Card]) -> CudaRequest:
     chosen_by = settings.choice("cuda", hardware=("gpu", "machine"))
-    choice = chosen_by.parse(parse_choice) if chosen_by else Mode.AUTO
+    choice = _choice(chosen_by) if chosen_by else Mode.AUTO
     mode, targets = (choice, Targets()) if isinstance(choice, Mode) else (Mode.EXPLICIT, choice)
     limits, nvcc = parse_limits(settings), settings.winner("nvcc")
     return CudaRequest(mode, targets, chosen_by, tuple(cards), limits, nvcc)
+
+
+def _choice(value: SettingValue) -> Mode | Targets:
+    try:
+        return value.parse(parse_choice)
+    except InputError:
+        # CMake's variables may hold a word that only the project knows, such as RAPIDS.
+        is_cmakes = value.rank in (Rank.BUILD_VARIABLE, Rank.BUILD_ENVIRONMENT)
+        if is_cmakes and value.text.isalpha() and not nearest(value.text, KEYWORDS, 0.75):
+            return Mode.OFF
+        raise
 
 
 def parse_limits(settings: Settings) -> Limits:

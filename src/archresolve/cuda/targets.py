@@ -125,6 +125,11 @@ class Targets(tuple[Target, ...]):
         return [str(target) for target in self]
 
     @property
+    def names(self) -> str:
+        """With no -real or -virtual, for projects, which compare the words or do sums with them."""
+        return ";".join(target.name for target in self)
+
+    @property
     def sms(self) -> list[int]:
         return sorted({target.capability.number for target in self})
 

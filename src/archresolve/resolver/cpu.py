@@ -8,6 +8,7 @@ from ..cpu.features import Family
 from ..cpu.model import FAMILIES, Cpu
 from ..cpu.plan import CpuPlan
 from ..cpu.select import Wanted
+from ..cpu.x86 import X86_64
 from ..machines.vendor import Vendor
 from ..settings.values import Mode
 from .facts import CPU, Facts
@@ -39,8 +40,14 @@ def is_for_this_cpu(request: Request, facts: Facts) -> bool:
 
 
 def want(request: Request, facts: Facts, family: Family) -> Wanted:
-    because, described = _portable_because(request, facts), facts.purpose.is_described
-    return decide.want(request.cpu, family, _cpus(request, facts), because, described=described)
+    return decide.want(
+        request.cpu,
+        family,
+        _cpus(request, facts),
+        _portable_because(request, facts),
+        portable_level=_portable_level(request, facts, family),
+        described=facts.purpose.is_described,
+    )
 
 
 def settle(request: Request, facts: Facts) -> tuple[CpuPlan, list[Note]]:
@@ -59,12 +66,26 @@ def settle(request: Request, facts: Facts) -> tuple[CpuPlan, list[Note]]:
     else:
         wanted = want(request, facts, family)
         plan, notes = decide.settle(wanted, request.cpu, family, facts.cxx, facts.cpu_flags)
+        if facts.cpu and is_for_this_cpu(request, facts):
+            plan = plan._replace(is_native=wanted.features == facts.cpu.features)
     described = facts.described.machines if facts.described else ()
     silent = [machine.name for machine in described if machine.cpu is None]
     if silent and mode.detects:
         message = f"{some(silent)} does not describe a CPU, so the flags may not suit that machine"
         notes.append(warning("machine-without-cpu", message, "add its `lscpu` output to the file"))
     return plan, [*facts.cpu_search.notes, *notes]
+
+
+def _portable_level(request: Request, facts: Facts, family: Family) -> str:
+    """A GPU project that is used to -march=native seldom compiles below AVX2."""
+    if (
+        family is X86_64
+        and facts.build.has_native
+        and facts.cpu
+        and depends_on_gpus(request, facts)
+    ):
+        return family.level_of(facts.cpu.features & family.levels["x86-64-v3"])
+    return family.portable
 
 
 def _cpus(request: Request, facts: Facts) -> Mapping[Cpu, str]:

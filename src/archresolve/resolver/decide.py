@@ -32,9 +32,15 @@ def decide(request: Request, facts: Facts) -> Plan:
 
 def refuse_warnings(notes: Collection[Note]) -> None:
     """What `strict` does."""
-    if warnings := [n for n in notes if n.severity == "warning"]:
-        suffix = "\nThis is an error because `strict` is on."
-        raise ResolveError(*(n._replace(message=n.message + suffix) for n in warnings))
+    if errors := as_errors(notes):
+        raise ResolveError(*errors)
+
+
+def as_errors(notes: Collection[Note]) -> list[Note]:
+    """The warnings among the notes, as `strict` reports them."""
+    suffix = "\nThis is an error because `strict` is on."
+    warnings = (note for note in notes if note.severity == "warning")
+    return [note._replace(severity="error", message=note.message + suffix) for note in warnings]
 
 
 def _gpu_plan(vendor: Vendor, request: Request, facts: Facts) -> tuple[object | None, list[Note]]:

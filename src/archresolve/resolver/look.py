@@ -127,7 +127,10 @@ def _try_flags(request: Request, facts: Facts, family: Family, system: System) -
         features = compiler.features_of(facts.compilers[0], family, own, request.cpu.origin, system)
         return facts._replace(cpu_flags=Flags(family.level_of(features), features, own))
     wanted = cpu.want(request, facts, family).features
-    tune = cpu.is_for_this_cpu(request, facts)
-    return facts._replace(
-        cpu_flags=compiler.try_flags(wanted, family, facts.compilers, system, tune=tune)
-    )
+    native = compiler.Native()
+    if facts.cpu and cpu.is_for_this_cpu(request, facts) and not facts.compilers[0].is_msvc:
+        native = compiler.ask_native(facts.compilers[0], system)
+        if wanted != facts.cpu.features:  # under a limit
+            native = compiler.Native(native.tuning)
+    flags = compiler.try_flags(wanted, family, facts.compilers, native, system)
+    return facts._replace(cpu_flags=flags)

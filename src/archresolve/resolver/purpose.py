@@ -7,13 +7,16 @@ from ..cpu.model import Compiler
 from ..cpu.request import CpuRequest
 from ..machines.model import Fleet
 
-_PACKAGERS = {
-    "CIBUILDWHEEL": "cibuildwheel",
-    "AUDITWHEEL_PLAT": "a manylinux image",
+_WHEEL_BUILDERS = {"CIBUILDWHEEL": "cibuildwheel", "AUDITWHEEL_PLAT": "a manylinux image"}
+_DISTRIBUTIONS = {
     "CONDA_BUILD": "conda-build",
     "RPM_BUILD_ROOT": "rpmbuild",
     "RPM_PACKAGE_NAME": "rpmbuild",
     "DEB_BUILD_ARCH": "dpkg-buildpackage",
+    "NIX_BUILD_TOP": "Nix",
+    "SPACK_SHORT_SPEC": "Spack",
+    "HOMEBREW_FORMULA_PREFIX": "Homebrew",
+    "FLATPAK_BUILDER_N_JOBS": "flatpak-builder",
 }
 
 
@@ -31,9 +34,14 @@ def purpose_of(
         return Purpose(RunsOn.DESCRIBED_MACHINES, cpu.family if cpu else family)
     if build.cross or (named_cxx and family not in (own_family, "i686")):
         return Purpose(RunsOn.CROSS_TARGET, family, "this is a cross build")
-    for variable, packager in _PACKAGERS.items():
-        if env.get(variable, "0") not in ("", "0"):
-            return Purpose(RunsOn.PACKAGE_USERS, family, f"{variable} is set, as under {packager}")
+    for runs_on, packagers in (
+        (RunsOn.PACKAGE_USERS, _WHEEL_BUILDERS),
+        (RunsOn.DISTRIBUTION_USERS, _DISTRIBUTIONS),
+    ):
+        for variable, packager in packagers.items():
+            is_a_shell = variable == "NIX_BUILD_TOP" and "IN_NIX_SHELL" in env
+            if env.get(variable, "0") not in ("", "0") and not is_a_shell:
+                return Purpose(runs_on, family, f"{variable} is set, as under {packager}")
     return Purpose(RunsOn.THIS_MACHINE, family)
 
 

@@ -1,5 +1,6 @@
 """The whole request: every setting, parsed."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -26,6 +27,10 @@ def parse(settings: Settings, vendors: Sequence[Vendor], build: Build, env: Envi
     flags, origin = env.get("CXXFLAGS", ""), "CXXFLAGS"
     if build.cxx_flags is not None and build.cxx_flags.strip() != flags.strip():
         flags, origin = build.cxx_flags, "CMAKE_CXX_FLAGS"
+    # CXX may hold flags after the compiler.
+    command = " ".join(build.cxx) or env.chosen("CXX")
+    if in_command := re.search(r"\s-m(?:arch|cpu)=.*", command):
+        flags, origin = f"{in_command[0]} {flags}", f"CXX and {origin}"
     cards = _named_cards(settings, vendors)
 
     def switch(name: str) -> bool:

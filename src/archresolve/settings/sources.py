@@ -40,7 +40,7 @@ def from_keywords(keywords: Mapping[str, object]) -> list[SettingValue]:
 def from_defines(defines: Mapping[str, str], folder: str) -> list[SettingValue]:
     values = []
     for name, value in defines.items():
-        if name not in _FIND_PACKAGE_VARIABLES:
+        if not _is_unknown(name):  # a project may have an option such as ARCHRESOLVE_ENABLE
             setting = setting_spelled(name, _VARIABLES, "archresolve")
             values += setting.values(value, Rank.DEFINE, folder=folder)
     return values

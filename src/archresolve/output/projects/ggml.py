@@ -1,8 +1,12 @@
-"""The plan as the options of ggml (llama.cpp, whisper.cpp, llama-cpp-python)."""
+"""ggml, as in llama.cpp, whisper.cpp and llama-cpp-python."""
 
 from ...cpu.arm import AARCH64
+from ...cpu.plan import CpuPlan
 from ...cpu.x86 import X86_64
+from ...cuda.plan import CudaPlan
+from ...cuda.targets import Suffix, Target, Targets
 from ...resolver.plan import Plan
+from .entry import Entry, Options, as_cmake_list, on_or_off
 
 # Each is stated either way, because several default to ON once GGML_NATIVE is off.
 _OPTIONS = {
@@ -24,15 +28,49 @@ _OPTIONS = {
 
 
 def render(plan: Plan) -> str:
-    cpu = plan.cpu
-    options = {"GGML_NATIVE": "OFF"} if cpu.family else {}
+    """For `--print ggml`."""
+    options = dict(_cpu(plan.cpu))
+    if plan.cuda:
+        options["CMAKE_CUDA_ARCHITECTURES"] = str(_targets(plan.cuda))
+    return " ".join(f"-D{name}={value}" for name, value in options.items())
+
+
+def _cpu(cpu: CpuPlan) -> Options:
+    if cpu.family is None:
+        return {}
+    options = {"GGML_NATIVE": "OFF"}
     if cpu.family is X86_64:
         for option, needed in _OPTIONS.items():
-            options[f"GGML_{option}"] = (
-                "ON" if cpu.feature_set.issuperset(needed.split()) else "OFF"
-            )
+            options[f"GGML_{option}"] = on_or_off(cpu.feature_set.issuperset(needed.split()))
     elif cpu.family is AARCH64:
         options["GGML_CPU_ARM_ARCH"] = cpu.spec
-    if plan.cuda:
-        options["CMAKE_CUDA_ARCHITECTURES"] = str(plan.cuda.targets)
-    return " ".join(f"-D{name}={value}" for name, value in options.items())
+    return options
+
+
+def _targets(cuda: CudaPlan) -> Targets:
+    """ggml turns 120 into 120a, which runs on no other chip, and older CMakes refuse 120f."""
+    specific = [target for target in sorted(cuda.buildable) if target.suffix is Suffix.SPECIFIC]
+    targets: list[Target] = []
+    lost_ptx = False
+    for target in cuda.targets:
+        if target.suffix is Suffix.FAMILY or (target.capability.major == 12 and not target.suffix):
+            family = target._replace(suffix=Suffix.FAMILY)
+            chips = [chip for chip in specific if family.runs_on(chip.capability)]
+            known = [c for c in chips if any(gpu.capability == c.capability for gpu in cuda.gpus)]
+            targets += (chip._replace(ptx=False) for chip in known or chips)
+            lost_ptx |= target.ptx
+        else:
+            targets.append(target)
+    plain = [t for t in targets if not t.suffix and t.capability.is_mainstream]
+    if lost_ptx and plain:
+        targets.append(max(plain).real_and_virtual)
+    return Targets.merged(targets)
+
+
+ENTRY = Entry(
+    "ggml",
+    as_cmake_list,
+    cuda_switch="GGML_CUDA",
+    cpu=_cpu,
+    cpu_group=f"GGML_(NATIVE|CPU_ARM_ARCH|CPU_ALL_VARIANTS|{'|'.join(_OPTIONS)})",
+)

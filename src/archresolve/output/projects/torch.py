@@ -7,10 +7,10 @@ from ...cuda.targets import Suffix, Target, Targets
 def arch_list(cuda: CudaPlan) -> str:
     targets = Targets.merged(part for target in cuda.targets for part in _for_torch(target, cuda))
     # torch cannot say "PTX alone"; the machine code that comes with it does no harm.
-    return ";".join(map(_spell, targets))
+    return ";".join(map(spell, targets))
 
 
-def _spell(target: Target) -> str:
+def spell(target: Target) -> str:
     name = f"{target.capability}{target.suffix.letter}"
     return f"{name}+PTX" if target.ptx else name
 

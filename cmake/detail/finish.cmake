@@ -1,0 +1,96 @@
+# The end of a configure: the resolver sees every target, and the build gets its audit.
+
+function(_archresolve_finish_later)
+    get_property(is_deferred GLOBAL PROPERTY _ArchResolve_FINISHING)
+    if(NOT is_deferred AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.19)
+        set_property(GLOBAL PROPERTY _ArchResolve_FINISHING TRUE)
+        variable_watch(CMAKE_FOLDER _archresolve_on_new_target)
+        # A call that the project defers may still create targets, so go to the end of the queue.
+        cmake_language(
+            DEFER DIRECTORY "${CMAKE_SOURCE_DIR}"
+            CALL cmake_language
+            DEFER
+            CALL _archresolve_finish
+        )
+    endif()
+endfunction()
+
+function(_archresolve_finish)
+    _archresolve_directories(directories)
+    _archresolve_borrow_compilers("${directories}")
+    set(query "")
+    get_property(is_unedited GLOBAL PROPERTY _ArchResolve_UNEDITED)
+    if(is_unedited)
+        _archresolve_before_finish("${directories}")
+    endif()
+    _archresolve_describe_project("${directories}" compiled)
+    _archresolve_report_missed_targets()
+    if(CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
+        _archresolve_add_field(can_audit TRUE)
+    endif()
+    if(CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_BUILD_TYPE)
+        _archresolve_add_field(config Release)
+    endif()
+    _archresolve_run_resolver(finish)
+    _archresolve_report()
+    _archresolve_apply_edits()
+    if(is_unedited)
+        _archresolve_after_finish()
+    endif()
+    if(NOT reply_audit_record STREQUAL "")
+        _archresolve_add_audit("${compiled}")
+    endif()
+endfunction()
+
+# The top directory may not have enabled a language that one below it has.
+function(_archresolve_borrow_compilers directories)
+    get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+    list(FILTER languages INCLUDE REGEX "^(C|CXX|CUDA)$")
+    foreach(language IN LISTS languages)
+        set(prefix CMAKE_${language}_COMPILER)
+        foreach(directory IN LISTS directories)
+            get_directory_property(is_loaded DIRECTORY "${directory}" DEFINITION ${prefix}_LOADED)
+            if(is_loaded)
+                set(names
+                    ${prefix}
+                    ${prefix}_LOADED
+                    ${prefix}_ID
+                    ${prefix}_VERSION
+                    ${prefix}_ARG1
+                )
+                list(APPEND names ${prefix}_TARGET CMAKE_${language}_HOST_LINK_LAUNCHER)
+                foreach(name IN LISTS names)
+                    get_directory_property(value DIRECTORY "${directory}" DEFINITION ${name})
+                    set(${name} "${value}" PARENT_SCOPE)
+                endforeach()
+                break()
+            endif()
+        endforeach()
+    endforeach()
+endfunction()
+
+# A step before the first compile. It runs once after each configure, which rewrites its record.
+function(_archresolve_add_audit targets)
+    set(stem "${CMAKE_BINARY_DIR}/CMakeFiles/archresolve")
+    file(WRITE "${stem}/record" "${reply_audit_record}")
+    _archresolve_python(python)
+    if(IS_ABSOLUTE "${python}") # if it is deleted, configure again and find another
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${python}")
+    endif()
+    add_custom_command(
+        OUTPUT "${stem}/audited"
+        COMMAND "${python}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/launch.py" audit "${stem}/record"
+        COMMAND "${CMAKE_COMMAND}" -E touch "${stem}/audited"
+        DEPENDS "${stem}/record"
+        COMMENT "Checking the compile lines"
+        VERBATIM
+    )
+    add_custom_target(archresolve_audit DEPENDS "${stem}/audited")
+    foreach(target IN LISTS targets)
+        add_dependencies(${target} archresolve_audit)
+    endforeach()
+    set_property(TARGET ${targets} PROPERTY EXPORT_COMPILE_COMMANDS ON)
+    if(CMAKE_VERSION VERSION_LESS 3.20) # which has no such property
+        set(CMAKE_EXPORT_COMPILE_COMMANDS ON CACHE BOOL "" FORCE)
+    endif()
+endfunction()

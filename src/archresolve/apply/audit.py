@@ -1,0 +1,106 @@
+"""The first step of a build: judging the compile lines that CMake generated.
+
+The configure judges the lines that it foresees by the same rules, and leaves a record of what it
+expects and of what it has said already.
+"""
+
+import functools
+import json
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ..base.notes import Note, ResolveError, printable
+from ..base.system import System
+from ..cpu import compiler
+from ..cpu.model import Compiler
+from ..flags import judge
+from ..flags.goal import CpuGoal, GpuGoal
+from ..flags.line import Line, from_compile_command
+from ..resolver.decide import refuse_warnings
+from .cmake_reply import for_cmake_users
+
+
+class Expected(NamedTuple):
+    """Each goal, with the targets that have it."""
+
+    cpu: Mapping[CpuGoal, Sequence[str]]
+    gpu: Mapping[GpuGoal, Sequence[str]]
+    cxx: Compiler | None
+
+    def judge(self, lines: Sequence[Line], system: System) -> list[Note]:
+        problems = []
+        for cpu, names in self.cpu.items():
+            read_march = compiler.march_reader(self.cxx, cpu.family, system)
+            problems += judge.judge_cpu(_of_targets(lines, names), cpu, read_march)
+            problems += judge.missed_by_cpu_choice(_of_targets(lines, names), cpu)
+        for gpu, names in self.gpu.items():
+            its = _of_targets(lines, names)
+            problems += judge.judge_gpu(its, gpu) or judge.missed_by_gpu_goal(its, gpu)
+        return [problem.note for problem in problems]
+
+
+class Record(NamedTuple):
+    expected: Expected
+    binary_dir: str
+    is_object_library: Mapping[str, bool]  # for each target that is built by default
+    unlisted: Sequence[Line]  # FindCUDA's, which compile_commands.json omits
+    said: Sequence[str]
+    strict: bool
+    under_pip: bool
+
+    def dumps(self) -> str:
+        cpu, gpu, cxx = self.expected
+        goals = [{goal.dumps(): names for goal, names in part.items()} for part in (cpu, gpu)]
+        return json.dumps([*goals, cxx, *self[1:]])
+
+    @classmethod
+    def loads(cls, text: str) -> "Record":
+        cpu, gpu, cxx, binary_dir, targets, unlisted, *rest = json.loads(text)
+        expected = Expected(
+            {CpuGoal.loads(goal): names for goal, names in cpu.items()},
+            {GpuGoal.loads(goal): names for goal, names in gpu.items()},
+            cxx and Compiler(tuple(cxx[0]), *cxx[1:]),
+        )
+        return cls(expected, binary_dir, targets, list(map(Line._make, unlisted)), *rest)
+
+
+def audit(record_file: str, system: System) -> int:
+    """Prints what will be built and what is wrong with it. Returns the exit status."""
+    with open(record_file, encoding="utf-8") as file:
+        record = Record.loads(file.read())
+    lines = [*_generated_lines(record, system), *record.unlisted]
+    notes = [n for n in record.expected.judge(lines, system) if n.message not in record.said]
+    status = 0
+    try:
+        refuse_warnings(notes if record.strict else [])
+    except ResolveError as refusal:
+        notes, status = list(refusal.notes), 1
+    report = [f"building {judge.summary(lines)}"] if lines else []
+    report += (str(for_cmake_users(note, under_pip=record.under_pip)) for note in notes)
+    for text in report:
+        sys.stdout.buffer.write(f"archresolve: {printable(text)}\n".encode(errors="replace"))
+    return status
+
+
+def _generated_lines(record: Record, system: System) -> list[Line]:
+    path = os.path.join(record.binary_dir, "compile_commands.json")
+    if not os.path.exists(path):  # CMake writes none if it compiles nothing itself
+        return []
+    with open(path, encoding="utf-8", errors="replace") as file:
+        entries = json.load(file, strict=False)
+    lines = {}
+    for entry in entries:
+        read = functools.partial(system.read_beside, entry["directory"])
+        line = from_compile_command(entry, read)
+        is_ours = "/archresolve-guard/" in line.source or "/cmake_pch." in line.source
+        if line.language and line.target in record.is_object_library and not is_ours:
+            line = line._replace(is_object_library=record.is_object_library[line.target])
+            lines[line.target, line.source, line.cpu, line.gpu] = line  # once for all build types
+    return list(lines.values())
+
+
+def _of_targets(lines: Sequence[Line], names: Sequence[str]) -> list[Line]:
+    wanted = set(names)
+    return [line for line in lines if line.target in wanted]

@@ -1,0 +1,118 @@
+"""The reply once every target exists: the edits, what to say of them, and the audit's record."""
+
+from collections.abc import Sequence
+
+from .. import resolver
+from ..base.notes import Note, note
+from ..base.system import System
+from ..cpu import compiler
+from ..cpu.model import FAMILIES, Compiler
+from ..flags import cpu_options
+from ..flags.goal import CpuGoal, GpuGoal
+from ..resolver.decide import refuse_warnings
+from . import cmake_settings, compile_options, cpu_edits, genex, other_builds, project_options
+from .audit import Expected, Record
+from .cmake_project import Project, target_key
+from .cmake_query import CACHE, Query, Target, Text
+from .cmake_reply import Reply, status
+from .unedited import Applied, apply
+
+
+def finish(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
+    restored = _restored_cache(query)
+    query = query._replace(texts=(*query.texts, *restored))
+    project = Project(query)
+    build = query.build()._replace(include_dirs=_include_dirs(query))
+    request = resolver.parse_request(query.settings(system.env), build, system)
+    unlisted = list(other_builds.findcuda_lines(project, system))
+    called = {t.name: options for t in project.compiled if (options := _called_options(project, t))}
+
+    reply, applied = Reply(), Applied()
+    if query.is_unedited:
+        applied = apply(project, query, request, build, unlisted, called, system)
+        reply = cmake_settings.with_inputs(reply, query, request)._replace(
+            messages=[status(text) for text in applied.status],
+            users_flags=query.flags_of_user(),
+            cached_flags=query.cached_flags(),
+            option_record=project_options.final_record(query),
+        )
+    cxx = applied.cxx or (compiler.find(build.cxx, None, system) if called and build.cxx else None)
+    cpu_goals = _cpu_goals_of_calls(called, cxx, system)
+    for goal, names in cpu_goals.items():
+        cpu_edits.replace_native(project, [project.targets[name] for name in names], goal)
+    expected = Expected(
+        {**cpu_goals, **applied.cpu}, {**_gpu_goals_of_calls(project), **applied.gpu}, cxx
+    )
+
+    lines = [*project.built_lines(project.compiled), *unlisted]
+    notes = [*applied.notes, *expected.judge(lines, system)]
+    if request.strict:
+        refuse_warnings(notes)
+    if lines and (expected.cpu or expected.gpu):
+        built = {
+            t.name: t.type == "OBJECT_LIBRARY" for t in project.compiled if t.name in project.built
+        }
+        said = [note.message for note in notes]
+        record = Record(
+            expected, query.binary_dir, built, unlisted, said, request.strict, query.under_pip
+        )
+        if query.can_audit:
+            reply = reply._replace(audit_record=record.dumps())
+        else:
+            message = (
+                "this generator lists no compile lines, so they cannot be checked before the build"
+            )
+            notes.append(
+                note(
+                    "no-audit",
+                    message,
+                    "use Ninja or Makefiles, or run `archresolve check` on the result",
+                )
+            )
+    return reply._replace(edits=[*project.edits(), *restored]), notes
+
+
+def _restored_cache(query: Query) -> list[Text]:
+    """A project may force its flags into the cache, where ours would outlive this configure."""
+    runs = [run for run in query.native_replacements if run not in query.users_flags]
+    query = query._replace(native_replacements=tuple(runs))
+    cached = (text for text in query.texts if text.scope == CACHE)
+    return [t._replace(value=new) for t in cached if (new := query.as_written(t.value)) != t.value]
+
+
+def _include_dirs(query: Query) -> tuple[str, ...]:
+    listed = (genex.evaluate(target.include_dirs, genex.Context()) for target in query.targets)
+    folders = (folder for each in listed for folder in each.split(";") if folder)
+    return tuple(dict.fromkeys([*query.include_dirs, *folders]))
+
+
+def _called_options(project: Project, target: Target) -> str:
+    """The CPU flags that an archresolve_cpu() call gave the target."""
+    options = project.texts.get(target_key(target.mirrors or target.name, "COMPILE_OPTIONS"), "")
+    marked = ";".join(option for option in options.split(";") if compile_options.MARK in option)
+    return genex.evaluate(marked, genex.Context(language="CXX")).replace("SHELL:", "")
+
+
+def _cpu_goals_of_calls(
+    called: dict[str, str], cxx: Compiler | None, system: System
+) -> dict[CpuGoal, list[str]]:
+    family = FAMILIES.get(cxx.family) if cxx else None
+    if family is None:
+        return {}
+    read_march = compiler.march_reader(cxx, family, system)
+    targets: dict[str, list[str]] = {}
+    for name, flags in called.items():
+        targets.setdefault(flags, []).append(name)
+    return {
+        CpuGoal(family, features, tuple(flags.split()), is_chosen=True): names
+        for flags, names in targets.items()
+        if (features := cpu_options.read(flags).features(family, read_march))
+    }
+
+
+def _gpu_goals_of_calls(project: Project) -> dict[GpuGoal, list[str]]:
+    targets: dict[str, list[str]] = {}
+    for target in project.compiled:
+        if target.cuda_goal and not target.mirrors:
+            targets.setdefault(target.cuda_goal, []).append(target.name)
+    return {GpuGoal.loads(goal): names for goal, names in targets.items()}

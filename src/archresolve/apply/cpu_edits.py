@@ -1,0 +1,92 @@
+"""Carrying out the CPU rules on a CMake project's texts."""
+
+from collections.abc import Iterable, Sequence
+
+from ..flags import cpu_options, cpu_rules
+from ..flags.cpu_options import CpuOptions
+from ..flags.cpu_rules import ProjectCpu
+from ..flags.goal import CpuGoal
+from . import compile_options
+from .cmake_project import INTERFACE_OPTIONS, LANGUAGES, Key, Project, source_key, target_key
+from .cmake_query import COMPILER, DEFINITIONS, DIRECTORY, IMPORTED, Target
+
+# By language for the whole target, and by path for each source with flags of its own.
+_Options = dict[str, CpuOptions]
+
+
+def apply(project: Project, targets: Sequence[Target], goal: CpuGoal, own: ProjectCpu) -> None:
+    """For the targets of an unedited project."""
+    before = {target.name: _options(project, target) for target in targets}
+    # Also the other build types' flags, and the options that only an export will carry.
+    directories = {target.directory for target in targets}
+    keys = {key for key in project.texts if key.name == INTERFACE_OPTIONS}
+    keys |= {key for key in project.texts if key.scope == DIRECTORY and key.owner in directories}
+    _swap(project, keys | _keys(project, targets), goal, own)
+    for target in targets:
+        if not target.mirrors:  # which has the options of the target that it mirrors
+            _add(project, target, before[target.name], goal, own)
+
+
+def replace_native(project: Project, targets: Sequence[Target], goal: CpuGoal) -> None:
+    """For the targets that archresolve_cpu() gave their flags: a later `native` would win."""
+    keys = {key for key in _keys(project, targets) if key.scope != DIRECTORY}
+    _swap(project, keys, goal, ProjectCpu())
+
+
+def _keys(project: Project, targets: Iterable[Target]) -> set[Key]:
+    keys: set[Key] = set()
+    for target in targets:
+        for language in LANGUAGES:
+            keys.update(project.target_keys(target, language))
+        for source in target.sources:
+            keys.update(project.source_keys(target, source))
+    return keys
+
+
+def _swap(project: Project, keys: Iterable[Key], goal: CpuGoal, own: ProjectCpu) -> None:
+    for key in keys:
+        if key.scope in (DEFINITIONS, IMPORTED):
+            project.texts[key] = cpu_rules.without_native(project.texts[key])
+        elif key.scope != COMPILER:
+            project.texts[key] = cpu_rules.swap(project.texts[key], goal, own)
+
+
+def _options(project: Project, target: Target) -> _Options:
+    shared = {language: project.target_flags(target, language) for language in LANGUAGES}
+    options = {language: cpu_options.read(flags) for language, flags in shared.items()}
+    for source, language in project.sources(target):
+        if keys := project.source_keys(target, source):
+            own = project.flags(keys, target, language)
+            options[source] = cpu_options.read(f"{shared[language]} {own}")
+    return options
+
+
+def _add(
+    project: Project, target: Target, before: _Options, goal: CpuGoal, own: ProjectCpu
+) -> None:
+    after = _options(project, target)
+    lacks = {name: cpu_rules.additions(before[name], after[name], goal, own) for name in before}
+    languages_by_flags: dict[tuple[tuple[str, ...], bool], list[str]] = {}
+    for language in LANGUAGES:
+        sources = [source for source, its in project.sources(target) if its == language]
+        by_source = {source: lacks.get(source, lacks[language]) for source in sources}
+        # Where no -march was seen, ours goes first, so that one that was missed still wins.
+        goes_first = not before[language].march
+        if all(flags == lacks[language] for flags in by_source.values()):
+            key = (tuple(lacks[language]), goes_first)
+            languages_by_flags.setdefault(key, []).append(language)
+            continue
+        if target.has_precompiled_header and language != "CUDA":
+            by_source[_precompiled_header(target, language)] = lacks[language]
+        for source, flags in by_source.items():
+            options = compile_options.for_source(flags, language, target.name)
+            project.add_options(source_key(target, source), options)
+    for (shared, goes_first), languages in languages_by_flags.items():
+        options = compile_options.for_cpu(shared, languages)
+        project.add_options(target_key(target.name, "COMPILE_OPTIONS"), options, first=goes_first)
+
+
+def _precompiled_header(target: Target, language: str) -> str:
+    """The source that CMake will make for it, which needs the flags of those that use it."""
+    name = "cmake_pch.h.c" if language == "C" else "cmake_pch.hxx.cxx"
+    return f"{target.directory}/CMakeFiles/{target.name}.dir/{name}"

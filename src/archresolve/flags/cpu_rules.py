@@ -1,0 +1,128 @@
+"""What becomes of a project's CPU flags.
+
+A flag is only ever swapped for one other flag, which is safe in any generator expression or
+export. The rest of our flags are added line by line, so that a line with its own -march is spared.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ..base.notes import Note, setting, warning
+from . import cpu_options, text
+from .cpu_options import NATIVE, CpuOptions, MarchReader
+from .goal import CpuGoal
+from .line import Line
+
+_CPU_OR_TUNING = text.pattern(rf"{cpu_options.MARCH}|-mtune=native")
+
+
+class ProjectCpu(NamedTuple):
+    """How the project as a whole treats the CPU."""
+
+    has_native: bool = False
+    has_own_flags: bool = False
+    march: str = ""  # one that the whole project has
+
+
+def as_native(flags: str, sequences: Iterable[Sequence[str]]) -> str:
+    """Reads each run of flags that only stands in for -march=native as that."""
+    for sequence in filter(None, sequences):
+        if sequence[0] in flags:
+            run = text.pattern("[ ;,]+".join(map(re.escape, sequence)))
+            flags = text.replace(run, flags, lambda _: NATIVE)
+    return flags
+
+
+def without_native(flags: str) -> str:
+    def new(flag: str) -> str:
+        return "" if "=native" in flag else flag
+
+    return text.replace(_CPU_OR_TUNING, flags, new)
+
+
+def look_over(lines: Sequence[Line], goal: CpuGoal) -> ProjectCpu:
+    """``lines`` are those that are built by default."""
+    lines = [line for line in lines if line.cpu.is_for(goal.family)]
+    everything = {line.cpu for line in lines}
+    return ProjectCpu(
+        any(options.is_native for options in everything),
+        any(o.march or o.turned_on(goal.family) or o.turned_off(goal.family) for o in everything),
+        _march_of_whole_project(lines),
+    )
+
+
+def swap(flags: str, goal: CpuGoal, project: ProjectCpu) -> str:
+    """Puts our level in the place of `native`, and of a -march that the user's choice overrides."""
+    tuning = next((flag for flag in goal.flags if flag.startswith("-mtune=")), "")
+
+    def new(flag: str) -> str:
+        if flag == "-mtune=native":
+            return tuning
+        return _level_flag(goal) if _is_replaced(flag, goal, project) else flag
+
+    return text.replace(_CPU_OR_TUNING, flags, new)
+
+
+def additions(
+    before: CpuOptions, after: CpuOptions, goal: CpuGoal, project: ProjectCpu
+) -> list[str]:
+    """The flags that a line still lacks, given its options before and after swap()."""
+    if goal.keeps_baseline or not before.is_for(goal.family):
+        return []
+    if before.march:
+        gets_ours = _is_replaced(before.march, goal, project)
+    else:
+        gets_ours = goal.is_chosen or not project.has_own_flags
+    if not gets_ours:
+        return []
+    present = {after.march, *after.switches}
+    return [flag for flag in _sparing(after, goal) if flag not in present]
+
+
+def lowering(goal: CpuGoal, project: ProjectCpu, read_march: MarchReader) -> list[Note]:
+    """The project may have chosen macros and sources that need its own -march."""
+    if not (goal.is_chosen and project.march) or project.march == _level_flag(goal):
+        return []
+    if (read_march(project.march) or frozenset()) <= goal.features:
+        return []
+    message = (
+        f"the project's {project.march} is lowered to {goal}\n"
+        "If it chose macros or sources for that flag, they may no longer compile."
+    )
+    fix = "lower it with the project's own option; or to keep it, " + setting("cpu", "off")
+    return [warning("cpu-level-lowered", message, fix)]
+
+
+def _level_flag(goal: CpuGoal) -> str:
+    if goal.keeps_baseline:
+        return ""
+    return next(
+        (flag for flag in reversed(goal.flags) if re.fullmatch(cpu_options.MARCH, flag)), ""
+    )
+
+
+def _is_replaced(march: str, goal: CpuGoal, project: ProjectCpu) -> bool:
+    return cpu_options.is_native(march) or (goal.is_chosen and march == project.march)
+
+
+def _sparing(options: CpuOptions, goal: CpuGoal) -> list[str]:
+    """Our flags, without any that could undo one of the project's -mno- flags."""
+    refused = {f"-m{flag[5:]}" for flag in options.switches if flag.startswith("-mno-")}
+    turned_off = options.turned_off(goal.family)
+    if not turned_off:
+        return [flag for flag in goal.flags if flag not in refused]
+    left = goal.family.usable(goal.features - turned_off)
+    return [flag for flag in goal.flags if "=" in flag or ":" in flag or flag[2:] in left]
+
+
+def _march_of_whole_project(lines: Sequence[Line]) -> str:
+    """Projects often give their flags to one language alone, and a source may have more."""
+    marches = {cpu_options.read(line.target_flags).march for line in lines} - {""}
+    languages = Counter(line.language for line in lines if line.language != "CUDA")
+    if len(marches) != 1 or not languages:
+        return ""
+    [march], [(main, _)] = marches, languages.most_common(1)
+    of_main = {cpu_options.read(line.target_flags).march for line in lines if line.language == main}
+    return march if of_main == {march} and not cpu_options.is_native(march) else ""

@@ -1,0 +1,185 @@
+"""What becomes of a project's list of GPU targets."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..base.notes import Note, ResolveError, note, setting, some, warning
+from ..cuda import messages, select
+from ..cuda.limits import Limits, best_for
+from ..cuda.model import TargetGpu
+from ..cuda.targets import Suffix, Target, Targets
+from ..cuda.toolkit import Toolkit
+from ..settings.values import Mode
+from .goal import GpuChoice, GpuGoal
+from .gpu_options import GpuOptions
+
+
+class Place(NamedTuple):
+    """Where a list stands."""
+
+    name: str  # for messages
+    is_project_wide: bool = False  # any other list is there because its code needs it
+    takes_one_target: bool = False  # under --ptx or --cubin
+    takes_flags: bool = True  # so that it can have what a CMake list cannot spell
+
+
+class MachineCodeFromPtx(NamedTuple):
+    """Machine code for a chip, from the source as it is compiled for an older one."""
+
+    virtual: Target
+    real: Target
+
+    def __str__(self) -> str:
+        return f"-gencode=arch=compute_{self.virtual.name},code=sm_{self.real.name}"
+
+
+class Rewritten(NamedTuple):
+    targets: Targets
+    from_ptx: tuple[MachineCodeFromPtx, ...] = ()
+    notes: tuple[Note, ...] = ()
+    is_ours: bool = False  # our list, or one that the project derived from it
+
+
+def rewrite(own: GpuOptions, goal: GpuGoal, toolkit: Toolkit, place: Place) -> Rewritten:
+    """Raises ResolveError if the toolkit would reject all that is left."""
+    result = _rewrite(own, goal, toolkit, place)
+    if place.takes_one_target and len(result.targets) + len(result.from_ptx) > 1:
+        return result._replace(targets=Targets([min(result.targets)]), from_ptx=())
+    return result
+
+
+def _rewrite(own: GpuOptions, goal: GpuGoal, toolkit: Toolkit, place: Place) -> Rewritten:
+    if not own or (own.keyword == "native" and not own.targets):
+        return Rewritten(goal.targets, is_ours=True)
+    listed = own.targets
+    if own.keyword == "native":  # nvcc builds it as well as the others
+        listed = Targets.merged([*listed, *goal.targets])
+    elif own.keyword:
+        every = select.broad(Mode(own.keyword), toolkit, Limits(), jetson=True)
+        listed = Targets.merged([*listed, *every])
+    if _is_derived(listed, goal):
+        return Rewritten(_with_suffixes_of(listed, goal), is_ours=True)
+    if place.is_project_wide and goal.choice is GpuChoice.LIST:
+        return Rewritten(goal.targets, notes=_lost_suffixes(listed, goal, place), is_ours=True)
+    if place.is_project_wide and goal.choice is GpuChoice.KEYWORD:
+        return Rewritten(_with_suffixes_of(listed, goal), is_ours=True)
+    if goal.choice in (GpuChoice.CARDS, GpuChoice.LIST):
+        result = _narrowed(listed, goal, toolkit, place)
+    else:
+        result = Rewritten(_widened(listed, goal, toolkit))
+    return _without_rejected(result, toolkit, place)
+
+
+def _is_derived(listed: Targets, goal: GpuGoal) -> bool:
+    """Whether it is the list that the project was shown, perhaps with suffixes added."""
+    if listed.sms != goal.targets.sms:
+        return False
+    names = {target.name for target in goal.targets}
+    if goal.is_chosen and any(t.suffix for t in goal.targets):
+        return {target.name for target in listed} == names
+    has_new_suffix = any(target.suffix for target in listed if target.name not in names)
+    is_as_shown = all(target == target.real_and_virtual for target in listed)
+    return has_new_suffix or is_as_shown
+
+
+def _with_suffixes_of(listed: Targets, goal: GpuGoal) -> Targets:
+    """Our list, but with the project's own targets for each chip that it gave a suffix."""
+    result: list[Target] = []
+    for ours in goal.targets:
+        theirs = [target for target in listed if target.capability == ours.capability]
+        result += theirs if any(t.suffix > ours.suffix for t in theirs) else [ours]
+    # PTX with a suffix runs on no later card, and a broad list is meant to.
+    is_broad = goal.choice is GpuChoice.KEYWORD or not goal.wanted
+    plain = [t for t in result if t.suffix is Suffix.PLAIN and t.capability.is_mainstream]
+    if is_broad and plain and not any(target.ptx for target in plain):
+        result.append(max(plain).real_and_virtual)
+    return Targets.merged(result)
+
+
+def _lost_suffixes(listed: Targets, goal: GpuGoal, place: Place) -> tuple[Note, ...]:
+    names = {target.name for target in goal.targets}
+    lost = [
+        target.name
+        for target in listed
+        if target.suffix
+        and target.name not in names
+        and target.capability.number in goal.targets.sms
+    ]
+    if not lost:
+        return ()
+    message = (
+        f"{goal.targets} replaces {listed} (from {place.name}), and so loses {some(lost)}\n"
+        "Kernels that need the suffix may not compile, or may do nothing."
+    )
+    return (warning("suffix-lost", message, f"add {some(lost)} to your list"),)
+
+
+def _widened(listed: Targets, goal: GpuGoal, toolkit: Toolkit) -> Targets:
+    """Nobody chose, so the list stays, and gains only what a card needs to run it at all."""
+    usable = _usable(listed, toolkit)
+    unserved = [c for c in goal.cards if not any(t.runs_on(c.capability) for t in usable)]
+    ours = (_ours_for(card, goal) for card in unserved if _has_older_plain(usable, card))
+    return Targets.merged([*listed, *ours])
+
+
+def _narrowed(listed: Targets, goal: GpuGoal, toolkit: Toolkit, place: Place) -> Rewritten:
+    """What each card needs of the list. If none can use any of it, the list stays."""
+    usable = _usable(listed, toolkit)
+    targets: list[Target] = []
+    from_ptx, notes = [], []
+    for card in goal.wanted:
+        chip, ours = card.capability, _ours_for(card, goal)
+        best = best_for(chip, usable)
+        if exact := [target for target in usable if target.capability.is_same_chip(chip)]:
+            targets += (target._replace(machine_code=True) for target in exact)
+        elif (best and best.machine_code_runs_on(chip)) or (
+            best and not ours.machine_code_runs_on(chip)
+        ):
+            targets.append(best)
+        elif best and place.takes_flags:
+            targets.append(best)
+            from_ptx.append(MachineCodeFromPtx(best, Target(ours.capability, best.suffix)))
+        elif best or _has_older_plain(listed, card):
+            targets.append(ours)
+        elif place.is_project_wide and any(target.suffix is Suffix.PLAIN for target in listed):
+            targets.append(ours)
+            notes.append(_below_the_projects(listed, card, place))
+    return Rewritten(
+        Targets.merged(targets) or listed, tuple(dict.fromkeys(from_ptx)), tuple(notes)
+    )
+
+
+def _below_the_projects(listed: Targets, card: TargetGpu, place: Place) -> Note:
+    message = (
+        f"{card.label} is older than all of {listed} (from {place.name})\n"
+        "Kernels that need a newer card will not compile for it."
+    )
+    fix = "if so, the project cannot run on that card; to keep its list, " + setting("cuda", "off")
+    return warning("gpu-older-than-project", message, fix)
+
+
+def _without_rejected(result: Rewritten, toolkit: Toolkit, place: Place) -> Rewritten:
+    usable = _usable(result.targets, toolkit)
+    rejected = [target for target in result.targets if target not in usable]
+    if not rejected:
+        return result
+    cause = messages.rejected(rejected[0], place.name, toolkit)
+    if not usable:
+        raise ResolveError(cause._replace(fix=setting("cuda", "native") + ", or " + cause.fix))
+    names = some(target.name for target in rejected)
+    message = f"{toolkit} cannot build {names} (from {place.name}); building {usable}"
+    dropped = note("target-dropped", message, cause.fix)
+    return result._replace(targets=usable, notes=(*result.notes, dropped))
+
+
+def _usable(targets: Iterable[Target], toolkit: Toolkit) -> Targets:
+    return Targets(target for target in targets if target.real_and_virtual in toolkit.targets)
+
+
+def _ours_for(card: TargetGpu, goal: GpuGoal) -> Target:
+    best = best_for(card.capability, goal.targets) or goal.targets[0]
+    return next(target for target in goal.targets if target.name == best.name)
+
+
+def _has_older_plain(targets: Targets, card: TargetGpu) -> bool:
+    return any(t.suffix is Suffix.PLAIN and t.capability < card.capability for t in targets)

@@ -1,0 +1,180 @@
+"""Judging compile lines: one is wrong if its code cannot run, or it ignores the user's choice."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ..base.notes import Note, note, setting, some, warning
+from ..cpu.features import Features
+from ..cuda import select
+from ..cuda.limits import best_for
+from ..cuda.targets import Targets
+from . import gpu_options
+from .cpu_options import CpuOptions, MarchReader
+from .goal import CpuGoal, GpuChoice, GpuGoal
+from .line import Line
+
+_OWN_OPTION = "set it with the project's own option, or remove the flag"
+
+
+class Problem(NamedTuple):
+    note: Note
+    lines: Sequence[Line]
+
+
+def judge_cpu(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> list[Problem]:
+    lines = [line for line in lines if line.language and line.cpu.is_for(goal.family)]
+    excess: dict[CpuOptions, Features] = {
+        options: (options.features(goal.family, read_march) or frozenset()) - goal.features
+        for options in {line.cpu for line in lines}
+    }
+    above = [line for line in lines if excess[line.cpu]]
+    problems = []
+    if native := [line for line in above if line.cpu.is_native]:
+        message = f"{_targets(native)} is built with {native[0].cpu.march}, beyond {goal}"
+        problems.append(Problem(warning("choice-not-reached", message, _OWN_OPTION), native))
+        above = [line for line in above if not line.cpu.is_native]
+    if goal.is_chosen or (goal.is_ceiling and not goal.keeps_baseline):
+        problems += _above_level(above, lines, goal, read_march)
+    elif goal.is_native and above and len(above) == len(lines):
+        lacks = some(goal.family.ordered(frozenset().union(*excess.values())), 8)
+        message = (
+            f"{_flags_above(above, goal, read_march)} (from {_targets(above)}) will die of "
+            f'"Illegal instruction" on this machine, which lacks {lacks}'
+        )
+        fix = "if it has to run here, " + setting("cpu", "native")
+        problems.append(Problem(warning("cpu-not-covered", message, fix), above))
+    return problems
+
+
+def missed_by_cpu_choice(lines: Sequence[Line], goal: CpuGoal) -> list[Problem]:
+    """The C and C++ lines that our flags should have reached, and that name no CPU at all."""
+    missed = [
+        line
+        for line in lines
+        if line.language in ("C", "CXX") and line.cpu.is_for(goal.family) and not line.cpu.march
+    ]
+    if not (goal.is_chosen and goal.flags and missed):
+        return []
+    message = f"{_targets(missed)} is built without the flags for {goal}"
+    fix = f"add {goal.flags[0]} to CXXFLAGS and CFLAGS, and configure a new folder"
+    return [Problem(warning("choice-not-reached", message, fix), missed)]
+
+
+def _above_level(
+    above: Sequence[Line], lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader
+) -> list[Problem]:
+    """A library or program that is wholly above the level cannot run. A part may be chosen."""
+    in_all, in_above = (Counter(line.target for line in each) for each in (lines, above))
+    whole, parts = list[Line](), list[Line]()
+    for line in above:
+        is_whole = in_above[line.target] == in_all[line.target] and not line.is_object_library
+        (whole if is_whole else parts).append(line)
+    problems = []
+    if whole:
+        flags = _flags_above(whole, goal, read_march)
+        message = f"every source of {_targets(whole)} is built with {flags}, beyond {goal}"
+        fix = f"unless it is only loaded on a CPU that has that, {_OWN_OPTION}"
+        problems.append(Problem(warning("cpu-flag-beyond-level", message, fix), whole))
+    if parts:
+        names = some(sorted(map(_name_of_part, parts)), 6)
+        message = f"{names} keep {_flags_above(parts, goal, read_march)}, beyond {goal}"
+        fix = "nothing to do, if the project chooses that code at run time"
+        problems.append(Problem(note("cpu-dispatch", message, fix), parts))
+    return problems
+
+
+def _flags_above(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> str:
+    flags = set()
+    for options in {line.cpu for line in lines}:
+        alone = [CpuOptions(switches=(flag,)) for flag in options.turned_on(goal.family)]
+        for each in (CpuOptions(options.march), *alone):
+            if (each.features(goal.family, read_march) or frozenset()) - goal.features:
+                flags.add(each.march or each.switches[0])
+    return some(sorted(flags), 6)
+
+
+def main_list(lines: Iterable[Line]) -> list[Line]:
+    """The GPU lines that have the commonest list. Any other list is some kernel's own."""
+    by_list: dict[object, list[Line]] = defaultdict(list)
+    for line in lines:
+        if line.is_for_gpu and not gpu_options.takes_one_target(line.flags):
+            by_list[frozenset(line.gpu.targets), line.gpu.keyword].append(line)
+    # Of two that are as common, the longer is the likelier to be the general one.
+    return max(by_list.values(), key=lambda each: (len(each), len(each[0].gpu.targets)), default=[])
+
+
+def judge_gpu(lines: Sequence[Line], goal: GpuGoal) -> list[Problem]:
+    main = main_list(lines)
+    if not main or main[0].gpu.keyword:
+        return []
+    listed = Targets(sorted(main[0].gpu.targets))
+    notes = select.coverage(listed, _targets(main), goal.wanted) if listed else []
+    # Where the toolkit or the project's limits allow only PTX, the plan has said so.
+    if goal.targets and all(
+        any(ours.name == target.name for target in listed) for ours in goal.targets
+    ):
+        notes = [each for each in notes if each.code != "ptx-only"]
+    fix: str = "set the project's own option for its GPU architectures"
+    if not goal.is_chosen:
+        fix = setting("cuda", "native") + ", or " + fix
+    return [Problem(each._replace(fix=fix), main) for each in notes]
+
+
+def missed_by_gpu_goal(lines: Sequence[Line], goal: GpuGoal) -> list[Problem]:
+    """The lines that our list should have reached, and evidently did not."""
+    on_gpu = [line for line in lines if line.is_for_gpu]
+    missed = [line for line in on_gpu if not line.gpu]
+    if goal.is_chosen or not goal.cards:
+        missed += [line for line in on_gpu if line.gpu.keyword == "native"]
+    main = main_list(on_gpu)
+    if not missed and main and _has_unwanted(main[0].gpu.targets, goal):
+        missed = main
+    if not missed or not goal.targets:
+        return []
+    built = missed[0].gpu.keyword or str(missed[0].gpu.targets) or "the compiler's default"
+    message = f"{_targets(missed)} is built for {built}, and not for {goal.targets}"
+    fix = "set the project's own option for its GPU architectures"
+    return [Problem(warning("choice-not-reached", message, fix), missed)]
+
+
+def summary(lines: Sequence[Line]) -> str:
+    """What is built, from the lines alone."""
+    on_cpu = Counter(_cpu_words(line.cpu) for line in lines if line.language in ("C", "CXX"))
+    on_gpu = Counter(_gpu_words(line) for line in lines if line.is_for_gpu)
+    parts = [
+        f"{name} {_counted(each)}" for name, each in (("CPU", on_cpu), ("CUDA", on_gpu)) if each
+    ]
+    return "; ".join(parts)
+
+
+def _has_unwanted(listed: Targets, goal: GpuGoal) -> bool:
+    """Whether a list that serves the chosen cards was plainly not made for them."""
+    chips = [card.capability for card in goal.wanted]
+    if goal.choice is GpuChoice.KEYWORD:
+        return not all(any(t.runs_on(ours.capability) for t in listed) for ours in goal.targets)
+    if not goal.is_chosen or not all(best_for(chip, listed) for chip in chips):
+        return False
+    return any(not any(target.runs_on(chip) for chip in chips) for target in listed)
+
+
+def _cpu_words(options: CpuOptions) -> str:
+    return options.march or "no -march"
+
+
+def _gpu_words(line: Line) -> str:
+    return ";".join(filter(None, [line.gpu.keyword, str(line.gpu.targets)])) or "default"
+
+
+def _counted(counts: Counter[str]) -> str:
+    each = (f"{what} ({n} file{'' if n == 1 else 's'})" for what, n in counts.most_common())
+    return some(each, 3)
+
+
+def _targets(lines: Iterable[Line]) -> str:
+    return some(sorted(line.target or os.path.basename(line.source) for line in lines))
+
+
+def _name_of_part(line: Line) -> str:
+    return line.target if line.is_object_library else os.path.basename(line.source)

@@ -1,0 +1,71 @@
+"""One compile line, whether a build system listed it or it is foreseen from CMake's targets."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from . import cpu_options, gpu_options
+from .cpu_options import CpuOptions
+from .gpu_options import GpuOptions
+
+_LANGUAGES = {
+    **dict.fromkeys(("C", "cc", "cpp", "cxx", "c++", "cppm", "ixx", "CPP"), "CXX"),
+    "c": "C",
+    "cu": "CUDA",
+}
+_RESPONSE_FILE = re.compile(r"""(?<!\S)(?:@|(?:--options-file|-optf)[= ])("[^"]+"|\S+)""")
+
+
+class Line(NamedTuple):
+    target: str  # the library or program that it is for; empty if that is not known
+    source: str
+    language: str  # C, CXX or CUDA
+    target_flags: str
+    source_flags: str = ""  # those of this source alone, where they can be told apart
+    is_object_library: bool = False
+
+    @property
+    def flags(self) -> str:
+        return f"{self.target_flags} {self.source_flags}"
+
+    @property
+    def cpu(self) -> CpuOptions:
+        return cpu_options.read(self.flags)
+
+    @property
+    def gpu(self) -> GpuOptions:
+        return gpu_options.read(self.flags)
+
+    @property
+    def is_for_gpu(self) -> bool:
+        """Also a C++ line, if it reaches nvcc through a launcher or a wrapper."""
+        return self.language == "CUDA" or bool(self.gpu.targets)
+
+
+def language_of(source: str) -> str:
+    """By the file's ending. Empty for a header, and for a language that gets no flags."""
+    return _LANGUAGES.get(source.rpartition(".")[2], "")
+
+
+def from_compile_command(entry: Mapping[str, object], read: Callable[[str], str]) -> Line:
+    """An entry of compile_commands.json. ``read`` gives the text of a response file."""
+    arguments, source = entry.get("arguments"), str(entry["file"])
+    if isinstance(arguments, list):
+        command = " ".join(_quoted(str(word)) for word in arguments)
+    else:
+        command = str(entry["command"])
+    command = _RESPONSE_FILE.sub(lambda found: read(found[1].strip('"')), command)
+    language = language_of(source)
+    if re.search(r"\s-x\s*(?:cu|cuda)\s", command):
+        language = "CUDA"
+    # CMake and Meson name a folder of objects for its target.
+    output = f"{entry.get('output', '')} {command}".replace("\\", "/")
+    folder = re.search(r"CMakeFiles/([^/]+)\.dir/(?=[^ ]*\.o(?:bj)?\b)|-o ([^ ]+)\.p/", output)
+    return Line((folder[1] or folder[2]) if folder else "", source, language, command)
+
+
+def _quoted(word: str) -> str:
+    """So that a macro's value with spaces is not taken for more flags."""
+    if word.startswith("-D") and " " in word:
+        return '"' + re.sub(r'["\\]', r"\\\g<0>", word) + '"'
+    return word

@@ -1,0 +1,52 @@
+"""Finding and replacing flags in text, leaving every other character as it is.
+
+The text may be a command line, a CMake list or a generator expression. A flag may stand alone, or
+in a list that nvcc passes to its host compiler.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+_QUOTED = r""""(?:[^"\\]|\\.)*"|'[^']*'"""
+# A macro's value or a path may spell a flag without being one.
+_OPAQUE = rf"""(?<![\w-])-[DUIo](?:[^\s;,>"'\\]|\\.|{_QUOTED})*|"-D(?:[^"\\]|\\.)*" """.strip()
+_TO_HOST = r"(?:-Xcompiler|--compiler-options)"
+_START = r"(?:(?<![\w/.=+-])|(?<=-Xcompiler=)|(?<=--compiler-options=))"
+_END = r"(?![\w.+-])"
+
+_GONE = "\0"
+_HOST_LIST = re.compile(
+    rf"""{_TO_HOST}(?:[=;]|\s+)(?P<quote>\\?["']|)(?P<flags>(?<=["'])[^"']*?|[^\s;>"']*)(?P=quote)"""
+)
+
+
+def pattern(flags: str) -> re.Pattern[str]:
+    """For the functions below, from a regular expression that matches whole flags."""
+    return re.compile(rf"{_OPAQUE}|{_START}(?P<flag>{flags}){_END}")
+
+
+def find(flags: re.Pattern[str], text: str) -> Iterator[str]:
+    return (found["flag"] for found in flags.finditer(text) if found["flag"])
+
+
+def replace(flags: re.Pattern[str], text: str, new: Callable[[str], str]) -> str:
+    """Puts ``new(flag)`` in each flag's place. If that is empty, no -Xcompiler is left dangling."""
+
+    def substitute(found: re.Match[str]) -> str:
+        if not found["flag"]:
+            return found[0]
+        return new(found["flag"]) or _GONE
+
+    text = flags.sub(substitute, text)
+    if _GONE not in text:
+        return text
+    text = _HOST_LIST.sub(_close_up, text)
+    return re.sub(rf"{_GONE}(?:[ ;]|$)|{_GONE}", "", text)
+
+
+def _close_up(host_list: re.Match[str]) -> str:
+    listed = host_list["flags"]
+    if _GONE not in listed:
+        return host_list[0]
+    rest = re.sub(rf"{_GONE}[, ]?", "", listed).rstrip(", ")
+    return host_list[0].replace(listed, rest) if rest else _GONE

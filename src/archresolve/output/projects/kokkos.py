@@ -1,0 +1,25 @@
+"""Kokkos, which names each architecture and builds for one."""
+
+from ...cuda.limits import best_for
+from ...cuda.plan import CudaPlan
+from ...cuda.targets import Target
+from .entry import Entry, Options
+
+_NAMES = """KEPLER30 KEPLER32 KEPLER35 KEPLER37 MAXWELL50 MAXWELL52 MAXWELL53 PASCAL60 PASCAL61
+VOLTA70 VOLTA72 TURING75 AMPERE80 AMPERE86 AMPERE87 ADA89 HOPPER90 BLACKWELL100 BLACKWELL120"""
+_BY_TARGET = {Target.named("".join(filter(str.isdigit, name))): name for name in _NAMES.split()}
+
+
+def _gpu(cuda: CudaPlan) -> Options:
+    """The oldest, whose PTX also runs on the others."""
+    best = best_for(min(cuda.targets).capability, _BY_TARGET)
+    return {f"Kokkos_ARCH_{_BY_TARGET[best.real_and_virtual]}": "ON"} if best else {}
+
+
+ENTRY = Entry(
+    "Kokkos",
+    _gpu,
+    gpu_group=r"Kokkos_ARCH_(KEPLER|MAXWELL|PASCAL|VOLTA|TURING|AMPERE|ADA|HOPPER|BLACKWELL)\d+",
+    cuda_switch="Kokkos_ENABLE_CUDA",
+    takes_one_architecture=True,
+)
