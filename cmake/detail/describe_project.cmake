@@ -20,10 +20,11 @@ function(_archresolve_directories out)
     set(${out} "${found}" PARENT_SCOPE)
 endfunction()
 
-# CMake reads CMAKE_FOLDER for each new target.
+# CMake reads CMAKE_FOLDER for each new target, and also for its own as it generates.
 function(_archresolve_on_new_target)
     get_property(is_noted DIRECTORY PROPERTY _ArchResolve_NOTED)
-    if(NOT is_noted)
+    get_property(is_finished GLOBAL PROPERTY _ArchResolve_FINISHED)
+    if(NOT is_noted AND NOT is_finished)
         set_property(DIRECTORY PROPERTY _ArchResolve_NOTED TRUE)
         set_property(GLOBAL APPEND PROPERTY _ArchResolve_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")
         if(
@@ -213,15 +214,30 @@ function(_archresolve_describe_sources listed)
                 _archresolve_record_text(SOURCE ${name} "${directory}" "${path}" "${value}")
             endif()
         endforeach()
-        if(CMAKE_CUDA_COMPILER_LOADED AND EXISTS "${path}")
-            get_source_file_property(language "${path}" DIRECTORY "${directory}" LANGUAGE)
-            if(language STREQUAL "CUDA")
+        if(CMAKE_CUDA_COMPILER_LOADED)
+            _archresolve_is_cuda_source("${path}" is_cuda)
+            if(is_cuda)
                 list(APPEND cuda_sources "${path}")
             endif()
         endif()
     endforeach()
     set(sources "${sources}" PARENT_SCOPE)
     set(cuda_sources "${cuda_sources}" PARENT_SCOPE)
+endfunction()
+
+function(_archresolve_is_cuda_source path out)
+    set(language "")
+    if(EXISTS "${path}") # asking the language of any other file may be an error
+        get_source_file_property(language "${path}" DIRECTORY "${directory}" LANGUAGE)
+    endif()
+    set(${out} FALSE PARENT_SCOPE)
+    if(language STREQUAL "CUDA" OR (NOT language AND path MATCHES "\\.cu$"))
+        # FindCUDA lists its sources, but compiles them by itself.
+        get_source_file_property(is_only_listed "${path}" DIRECTORY "${directory}" HEADER_FILE_ONLY)
+        if(NOT is_only_listed)
+            set(${out} TRUE PARENT_SCOPE)
+        endif()
+    endif()
 endfunction()
 
 # Aliases and imported targets are in no directory's list, so they are found by being linked.

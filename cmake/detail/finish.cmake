@@ -16,6 +16,7 @@ function(_archresolve_finish_later)
 endfunction()
 
 function(_archresolve_finish)
+    set_property(GLOBAL PROPERTY _ArchResolve_FINISHED TRUE)
     _archresolve_directories(directories)
     _archresolve_borrow_compilers("${directories}")
     set(query "")

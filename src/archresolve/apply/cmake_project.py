@@ -57,7 +57,10 @@ class Project:
         """Each with its language."""
         as_cuda = set(target.cuda_sources)
         for source in target.sources:
-            if language := "CUDA" if source in as_cuda else language_of(source):
+            language = language_of(source)
+            if source in as_cuda:
+                yield source, "CUDA"
+            elif language in ("C", "CXX"):
                 yield source, language
 
     def target_keys(self, target: Target, language: str) -> list[Key]:

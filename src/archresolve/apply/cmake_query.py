@@ -62,7 +62,7 @@ class Target(NamedTuple):
     directory: str = ""  # empty for an imported target or an alias
     is_excluded: bool = False
     sources: Words = ()  # as full paths, and without headers
-    cuda_sources: Words = ()  # those that are CUDA by their LANGUAGE
+    cuda_sources: Words = ()  # those that CMake compiles as CUDA
     links: str = ""
     interface_links: str = ""
     needs: str = ""  # other targets, by add_dependencies() or for their objects

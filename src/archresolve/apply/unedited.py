@@ -11,6 +11,7 @@ from ..cpu import compiler
 from ..cpu.model import Compiler
 from ..cuda.plan import CudaPlan
 from ..cuda.request import CudaRequest
+from ..cuda.targets import Targets
 from ..flags import cpu_rules, judge
 from ..flags.cpu_options import NATIVE, MarchReader
 from ..flags.goal import CpuGoal, GpuGoal, cpu_goal, gpu_goal
@@ -202,5 +203,5 @@ def _apply_gpu(
     else:
         why = "the project's own choice"
     if built:
-        status.append(f"CUDA {built.keyword or built.targets} ({why})")
+        status.append(f"CUDA {built.keyword or Targets(sorted(built.targets))} ({why})")
     return _Part(status, notes, () if uses_ours else cmake_args.ABOUT_OUR_LIST)

@@ -39,6 +39,9 @@ class CpuOptions(NamedTuple):
         names = (family.lookup(flag[5:]) for flag in self.switches if flag.startswith("-mno-"))
         return frozenset(filter(None, names))
 
+    def has_own_flags(self, family: Family) -> bool:
+        return bool(self.march or self.turned_on(family) or self.turned_off(family))
+
     def features(self, family: Family, read_march: MarchReader) -> Features | None:
         """All that the compiler may use. A switch counts wherever it stands, even before -march."""
         features = read_march(self.march) if self.march else family.levels[family.baseline]

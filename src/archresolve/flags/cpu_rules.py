@@ -48,7 +48,7 @@ def look_over(lines: Sequence[Line], goal: CpuGoal) -> ProjectCpu:
     everything = {line.cpu for line in lines}
     return ProjectCpu(
         any(options.is_native for options in everything),
-        any(o.march or o.turned_on(goal.family) or o.turned_off(goal.family) for o in everything),
+        any(options.has_own_flags(goal.family) for options in everything),
         _march_of_whole_project(lines),
     )
 
@@ -74,7 +74,9 @@ def additions(
     if before.march:
         gets_ours = _is_replaced(before.march, goal, project)
     else:
-        gets_ours = goal.is_chosen or not project.has_own_flags
+        gets_ours = goal.is_chosen or not (
+            project.has_own_flags or before.has_own_flags(goal.family)
+        )
     if not gets_ours:
         return []
     present = {after.march, *after.switches}

@@ -27,6 +27,10 @@ class CpuGoal(NamedTuple):
     keeps_baseline: bool = False  # a distribution's, which gets none of our flags
 
     def __str__(self) -> str:
+        level = self.family.level_of(self.features)
+        extras = self.family.extras(level, self.features)
+        if len(extras) > 4:
+            return f"{level} with {len(extras)} more features"
         return self.family.describe(self.features)
 
     def dumps(self) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..base.notes import Note, note, setting, some, warning
 from ..cpu.features import Features
+from ..cpu.x86 import X86_64
 from ..cuda import select
 from ..cuda.limits import best_for
 from ..cuda.targets import Targets
@@ -67,10 +68,14 @@ def _above_level(
 ) -> list[Problem]:
     """A library or program that is wholly above the level cannot run. A part may be chosen."""
     in_all, in_above = (Counter(line.target for line in each) for each in (lines, above))
-    whole, parts = list[Line](), list[Line]()
+    whole, parts, names = [], [], set()
     for line in above:
-        is_whole = in_above[line.target] == in_all[line.target] and not line.is_object_library
-        (whole if is_whole else parts).append(line)
+        has_all = in_above[line.target] == in_all[line.target]
+        if has_all and not line.is_object_library:
+            whole.append(line)
+        else:
+            parts.append(line)
+            names.add(line.target if has_all else os.path.basename(line.source))
     problems = []
     if whole:
         flags = _flags_above(whole, goal, read_march)
@@ -78,8 +83,8 @@ def _above_level(
         fix = f"unless it is only loaded on a CPU that has that, {_OWN_OPTION}"
         problems.append(Problem(warning("cpu-flag-beyond-level", message, fix), whole))
     if parts:
-        names = some(sorted(map(_name_of_part, parts)), 6)
-        message = f"{names} keep {_flags_above(parts, goal, read_march)}, beyond {goal}"
+        flags = _flags_above(parts, goal, read_march)
+        message = f"the flags of {some(sorted(names), 6)} stay beyond {goal}: {flags}"
         fix = "nothing to do, if the project chooses that code at run time"
         problems.append(Problem(note("cpu-dispatch", message, fix), parts))
     return problems
@@ -160,11 +165,16 @@ def _has_unwanted(listed: Targets, goal: GpuGoal) -> bool:
 
 
 def _cpu_words(options: CpuOptions) -> str:
-    return options.march or "no -march"
+    if options.march:
+        return options.march
+    return "the project's -m flags" if options.turned_on(X86_64) else "the compiler's default"
 
 
 def _gpu_words(line: Line) -> str:
-    return ";".join(filter(None, [line.gpu.keyword, str(line.gpu.targets)])) or "default"
+    return (
+        ";".join(filter(None, [line.gpu.keyword, str(Targets(sorted(line.gpu.targets)))]))
+        or "default"
+    )
 
 
 def _counted(counts: Counter[str]) -> str:
@@ -174,7 +184,3 @@ def _counted(counts: Counter[str]) -> str:
 
 def _targets(lines: Iterable[Line]) -> str:
     return some(sorted(line.target or os.path.basename(line.source) for line in lines))
-
-
-def _name_of_part(line: Line) -> str:
-    return line.target if line.is_object_library else os.path.basename(line.source)

@@ -100,5 +100,8 @@ def _portable_because(request: Request, facts: Facts) -> str:
         return "no CPU is described"
     vendors = depends_on_gpus(request, facts)
     if vendors and not any(facts.gpus[vendor.NAME].devices.cards for vendor in vendors):
-        return f"the build uses {vendors[0].TITLE} and this machine has no GPU"
+        used = [vendor.TITLE for vendor in vendors if facts.build.gpu(vendor.NAME).is_used]
+        if used:
+            return f"the build uses {used[0]} and this machine has no GPU"
+        return "the settings are for a GPU and this machine has none"
     return facts.purpose.reason
