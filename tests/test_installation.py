@@ -180,3 +180,49 @@ def test_an_outer_installation_leaves_an_isolated_build_alone(distributions, pro
     built.write({"pyproject.toml": table.replace(', "archresolve"', "") + "no-such-key = 1"})
     tools.run(*pip, "wheel", "--no-deps", built.source)
     assert len(list(tmp_path.glob("both_natives-*.whl"))) == 1
+
+
+@pytest.mark.parametrize("own_call", [False, True])
+def test_an_editable_install_rebuilds_once_pips_environment_is_gone(
+    distributions, project, tmp_path, own_call
+):
+    call = (
+        "include(ArchResolve)\narchresolve_cpu()"
+        if own_call
+        else "add_compile_options(-march=native)"
+    )
+    built = project(
+        text=f"project(p CXX)\n{call}\nadd_library(a sum.cpp)\ninstall(TARGETS a DESTINATION .)"
+    )
+    table = "" if own_call else "[tool.archresolve]\ncpu = 'x86-64-v2'"
+    pyproject = f"""
+        [build-system]
+        requires = ["scikit-build-core>=1.0", "archresolve"]
+        build-backend = "scikit_build_core.build"
+        [project]
+        name = "thing"
+        version = "1"
+        [tool.scikit-build]
+        build-dir = "{built.build_dir}"
+        editable.rebuild = true
+        cmake.define.ARCHRESOLVE_CPU = "x86-64-v2"
+        {table}"""
+    built.write({"pyproject.toml": pyproject})
+    tools.run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")
+    pip = [sys.executable, "-m", "pip", "--python", tmp_path / "env/bin/python"]
+    tools.run(*pip, "install", "--find-links", distributions, "--editable", built.source)
+    (built.source / "sum.cpp").write_text("int changed;")
+    (built.source / "CMakeLists.txt").touch()
+    said = built.build().said  # which is what an import runs
+    assert "-march=x86-64-v2 (1 file)" in said and "Building CXX" in said
+
+
+def test_a_build_folder_outlives_the_environment_of_cmake_args(distributions, project, tmp_path):
+    built = project(text="project(p CXX)\nadd_library(a sum.cpp)")
+    tools.run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")
+    pip = [sys.executable, "-m", "pip", "--python", tmp_path / "env/bin/python"]
+    tools.run(*pip, "install", next(distributions.glob("*.whl")))
+    words = tools.run(tmp_path / "env/bin/archresolve", "--cpu", "x86-64-v2", "--cmake-args").stdout
+    tools.run(*built.command(*words.split()))
+    shutil.rmtree(tmp_path / "env")
+    assert "-march=x86-64-v2 (1 file)" in built.build().said

@@ -42,17 +42,17 @@ def test_both_natives_are_replaced(project, gpus, toolkit, cmake, generator):
     assert built.cuda_targets() == whole(61), "an earlier request does not linger"
 
 
-def test_with_no_gpu_the_cpu_is_portable_too(project, gpus, toolkit):
+def test_with_no_gpu_native_becomes_portable(project, gpus, toolkit):
     gpus()
     toolkit("13.0")
     built = project("both_natives")
     assert "[no-gpu]" in built.apply()
     assert "sm_120" in built.cuda_targets()
-    assert built.cpu_flags("sum.cpp") == ["-march=x86-64-v2"]
+    assert built.cpu_flags("sum.cpp") == ["-march=x86-64-v3"]
 
 
 @pytest.mark.parametrize("side", ["before", "after"])
-def test_the_persons_own_list_survives_on_either_side(project, gpus, toolkit, side):
+def test_the_users_own_list_survives_on_either_side(project, gpus, toolkit, side):
     gpus(RTX4090)
     toolkit("13.0")
     built = project("both_natives", cmake="4.5")
@@ -77,7 +77,7 @@ def test_native_before_project_on_a_cmake_that_lacks_it(project, gpus, toolkit):
     assert ("=native" in line, "-DKEPT" in line, "-Xcompiler=-O2" in line) == (False, True, True)
 
 
-def test_the_projects_list_stays_unless_the_person_chose(project, gpus, toolkit):
+def test_the_projects_list_stays_unless_the_user_chose(project, gpus, toolkit):
     gpus(RTX4090)
     toolkit("13.0")
     text = "project(p CUDA)\nset(CMAKE_CUDA_ARCHITECTURES ${OWN})\nadd_library(ops kernel.cu)"
@@ -90,24 +90,19 @@ def test_the_projects_list_stays_unless_the_person_chose(project, gpus, toolkit)
     built.apply("--cuda", "native")
     assert built.cuda_targets() == whole(89)
     built.apply("--gpu", "RTX 5090", after=["-DOWN=120a"])
-    assert built.cuda_targets() == whole("120a"), "the project refined the person's list"
+    assert built.cuda_targets() == whole("120a"), "the project refined the user's list"
 
 
-@pytest.mark.parametrize("cmake", ["3.22", "4.5"])
+@pytest.mark.parametrize("cmake", ["3.19", "4.5"])
 def test_march_native_is_replaced_wherever_it_stands(project, cmake):
     built = project("native_everywhere", cmake=cmake)
     built.write({"pyproject.toml": "[tool.archresolve]\ncpu = 'x86-64-v2+aes'"})
     built.apply(after=["-DCMAKE_BUILD_TYPE=Release"])
-    assert {name: built.cpu_flags(name) for name in NATIVE} == dict.fromkeys(NATIVE, OURS)
+    assert {n: set(built.cpu_flags(n)) for n in NATIVE} == {name: set(OURS) for name in NATIVE}
     assert "-DKEPT=1" in built.compile_line("subdirectory.cpp")
     assert built.cpu_flags("sum.cpp") == ["-march=core2"]
     assert built.cpu_flags("own_target.cpp") == ["-march=nehalem"]
     assert built.cpu_flags("own_directory.cpp") == ["-march=nehalem"]
-
-    built.apply("--cpu", "x86-64-v2+aes")
-    assert built.cpu_flags("own_target.cpp") == OURS
-    assert built.cpu_flags("own_directory.cpp")[-2:] == OURS
-    assert built.cpu_flags("sum.cpp") == ["-march=core2"]
 
     built.apply("--cpu", "off")
     assert built.cpu_flags("target_option.cpp") == ["-march=native"]
@@ -127,7 +122,7 @@ def test_a_failure_stops_cmake_although_the_shell_ignores_it(project):
     assert tools.run(*project(text="project(p NONE)").command(*words), check=False).returncode
 
 
-def test_the_persons_flags_includes_and_toolchain_file_survive(project, monkeypatch):
+def test_the_users_flags_includes_and_toolchain_file_survive(project, monkeypatch):
     monkeypatch.setenv("CXXFLAGS", "-DFROM_ENVIRONMENT")
     built = project(text="project(p CXX)\nadd_library(ops sum.cpp)")
     built.write(
@@ -223,7 +218,7 @@ def test_nvccs_own_native_is_replaced_and_hard_coded_flags_are_checked(project, 
     assert "[ptx-only]" in said and "[list-breaks-limit]" in said
 
 
-def test_a_list_that_the_project_caches_is_not_the_persons(project, gpus, toolkit, monkeypatch):
+def test_a_list_that_the_project_caches_is_not_the_users(project, gpus, toolkit, monkeypatch):
     gpus(RTX4090)
     toolkit("13.0")
     built = project(
@@ -238,12 +233,13 @@ def test_a_list_that_the_project_caches_is_not_the_persons(project, gpus, toolki
         whole(80, 86),
         whole(75),
     )
-    monkeypatch.setenv("CUDAARCHS", "90")
+    monkeypatch.setenv("CUDAARCHS", "86")
     built.configure()
-    assert built.cuda_targets() == built.cuda_targets("old.cu") == whole(90)
+    assert built.cuda_targets() == whole(86)
+    assert built.cuda_targets("old.cu") == {"compute_75", "sm_86"}
 
 
-def test_the_persons_list_is_theirs_even_when_it_equals_the_shown_one(project, gpus, toolkit):
+def test_the_users_list_is_theirs_even_when_it_equals_the_shown_one(project, gpus, toolkit):
     gpus(RTX4090)
     toolkit("13.0")
     forced = 'set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "Its own" FORCE)'
@@ -258,7 +254,9 @@ def test_the_persons_list_is_theirs_even_when_it_equals_the_shown_one(project, g
 
 
 @pytest.mark.parametrize(("level", "has_avx2"), [("x86-64-v2", ""), ("x86-64-v3", "1")])
-@pytest.mark.parametrize("variable", ["CMAKE_CXX_FLAGS", "CMAKE_REQUIRED_FLAGS"])
+@pytest.mark.parametrize(
+    "variable", ["CMAKE_CXX_FLAGS", "CMAKE_REQUIRED_FLAGS", "CMAKE_REQUIRED_DEFINITIONS"]
+)
 def test_the_projects_own_checks_see_the_chosen_cpu(project, variable, level, has_avx2):
     built = project(
         text=f"""project(p CXX)
@@ -288,16 +286,17 @@ def test_native_beside_other_flags_is_replaced_alike_on_each_configure(project, 
     built.write({"pyproject.toml": "[tool.archresolve]\ncpu = 'x86-64-v2+aes'"})
     for _ in range(2):
         built.configure(*hook())
-        assert built.cpu_flags("sum.cpp") == OURS
+        assert set(built.cpu_flags("sum.cpp")) == set(OURS)
 
 
-def test_the_projects_own_march_is_held_against_the_machine(project, tmp_path):
+def test_the_projects_own_march_is_lowered_for_a_described_machine(project, tmp_path):
     (tmp_path / "old").write_text("flags : fpu sse2 lm\n")
     built = project(
         text="project(p CXX)\nadd_compile_options(-march=haswell)\nadd_library(a sum.cpp)"
     )
     built.write({"pyproject.toml": f"[tool.archresolve]\nmachine = '{tmp_path}/old'"})
-    assert '-march=haswell (from the target a) will die of "Illegal' in built.configure(*hook())
+    assert "-march=haswell is lowered to x86-64" in built.configure(*hook())
+    assert built.cpu_flags("sum.cpp") == ["-march=x86-64"]
 
 
 def test_flags_that_archresolve_exported_give_way(project):

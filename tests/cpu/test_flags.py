@@ -96,3 +96,19 @@ def test_ggml_gets_every_option_either_way():
     said = tools.archresolve("--cpu", "x86-64-v2", "--cuda", "off", "--print", "ggml").stdout
     assert {"-DGGML_NATIVE=OFF", "-DGGML_AVX2=OFF", "-DGGML_BMI2=OFF"} <= set(said.split())
     assert [word for word in said.split() if word.endswith("=ON")] == ["-DGGML_SSE42=ON"]
+
+
+@pytest.mark.parametrize("name", ["g++", "clang++-19"])
+def test_this_machines_flags_lose_no_feature_macro_of_native(name):
+    compiler = tools.program(name)
+
+    def macros(*flags):
+        said = tools.run(compiler, *flags, "-dM", "-E", "-x", "c++", "/dev/null").stdout
+        return set(re.findall(r"#define (__[A-Z0-9_]+__) 1", said))
+
+    plan = archresolve.resolve(cuda="off", cxx=compiler)
+    # The kernel may hide a feature that the compiler's own detection still sees.
+    hidden = {
+        f.macro for f in FAMILIES["x86-64"].features.values() if f.name not in plan.cpu.features
+    }
+    assert macros("-march=native") - macros(*plan.cpu.flags) - hidden == set()

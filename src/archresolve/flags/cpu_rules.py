@@ -37,7 +37,7 @@ def as_native(flags: str, sequences: Iterable[Sequence[str]]) -> str:
 
 def without_native(flags: str) -> str:
     def new(flag: str) -> str:
-        return "" if "=native" in flag else flag
+        return "" if cpu_options.is_native(flag) or flag == "-mtune=native" else flag
 
     return text.replace(_CPU_OR_TUNING, flags, new)
 

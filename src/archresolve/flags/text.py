@@ -41,7 +41,7 @@ def replace(flags: re.Pattern[str], text: str, new: Callable[[str], str]) -> str
     if _GONE not in text:
         return text
     text = _HOST_LIST.sub(_close_up, text)
-    return re.sub(rf"{_GONE}(?:[ ;]|$)|{_GONE}", "", text)
+    return re.sub(rf"(?:[ ;]{_GONE})+$|{_GONE}[ ;]?", "", text)
 
 
 def _close_up(host_list: re.Match[str]) -> str:

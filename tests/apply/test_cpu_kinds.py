@@ -1,0 +1,178 @@
+"""Each way in which a real project's CPU flags have gone wrong, judged by compiling."""
+
+import re
+
+import pytest
+from support import tools
+from support.kinds import Unedited, on_oldest_and_newest
+
+pytestmark = [pytest.mark.slow, on_oldest_and_newest]
+
+TWICE = """get_filename_component(name ${CMAKE_CURRENT_BINARY_DIR} NAME)
+add_library(${name} ../v2.cpp)
+target_compile_options(${name} PRIVATE -march=native)"""
+IMPORTED = """add_library(dep::dep INTERFACE IMPORTED)
+set_property(TARGET dep::dep PROPERTY INTERFACE_COMPILE_OPTIONS -march=native)
+add_library(a ../v2.cpp)
+target_link_libraries(a PRIVATE dep::dep)"""
+# By name: the setting, the project, and what has to be said.
+KINDS = {
+    "dispatch keeps its baseline": (
+        "auto",
+        """add_library(a v1.cpp avx2.cpp)
+        set_source_files_properties(avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)""",
+        "--cpu native",
+    ),
+    "no flags anywhere": ("auto", "add_library(a avx2.cpp)", "added.*--cpu off"),
+    "a wide object library": (
+        "portable",
+        """add_library(wide OBJECT v3.cpp)
+        target_compile_options(wide PRIVATE -march=haswell)
+        add_library(a v2.cpp $<TARGET_OBJECTS:wide>)""",
+        r"wide.*haswell.*\[cpu-dispatch\]",
+    ),
+    "a wide library": (
+        "portable",
+        "add_library(a avx2.cpp)\ntarget_compile_options(a PRIVATE -mavx2)",
+        r"warning: .* a .*-mavx2.*\[cpu-flag-beyond-level\]",
+    ),
+    "an -mno- flag": (
+        "x86-64-v4+avx512vnni",
+        "add_library(a v2.cpp)\ntarget_compile_options(a PRIVATE -mno-avx -march=native)",
+        "",
+    ),
+    "an IF expression": (
+        "x86-64-v2+aes",
+        """add_library(a v2.cpp aes.cpp)
+        target_compile_options(a PRIVATE $<IF:$<CONFIG:Debug>,-O0,-march=native>)""",
+        "",
+    ),
+    "a source with its own -march": (
+        "x86-64-v2+aes",
+        """string(APPEND CMAKE_CXX_FLAGS " -march=native")
+        add_library(a aes.cpp no_aes.cpp)
+        set_source_files_properties(no_aes.cpp PROPERTIES COMPILE_OPTIONS -march=nehalem)""",
+        "",
+    ),
+    "native behind an alias, two links away": (
+        "x86-64-v2+aes",
+        """add_library(options INTERFACE)
+        add_library(my::options ALIAS options)
+        target_compile_options(options INTERFACE -march=native)
+        add_library(core any.cpp)
+        target_link_libraries(core PUBLIC my::options)
+        add_library(a v2.cpp aes.cpp)
+        target_link_libraries(a PRIVATE core)""",
+        "",
+    ),
+    "one folder added twice": (
+        "x86-64-v2",
+        "add_subdirectory(twice one)\nadd_subdirectory(twice two)",
+        r"-march=x86-64-v2 \(2 files\)",
+    ),
+    "a folder with no target": ("x86-64-v2", "add_library(a v2.cpp)\nadd_subdirectory(empty)", ""),
+    "an option with our prefix": (
+        "x86-64-v2",
+        'option(ARCHRESOLVE_ENABLE "" ON)\nadd_library(a v2.cpp)',
+        "",
+    ),
+    "one -march for the whole project": (
+        "x86-64-v3",
+        "add_compile_options(-march=skylake-avx512)\nadd_library(a v3.cpp)",
+        r"warning: .*skylake-avx512.*\[cpu-level-lowered\]",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_it_compiles_and_says_so(tmp_path, cmake, kind):
+    cpu, body, words = KINDS[kind]
+    files = {
+        "twice/CMakeLists.txt": TWICE,
+        "empty/CMakeLists.txt": "install(FILES ../any.cpp TYPE DOC)",
+    }
+    said = Unedited(tmp_path, cmake, "CXX", body, files).apply_and_build(
+        "--cuda", "off", "--cpu", cpu
+    )
+    assert re.search(words, said), said
+    assert said.count("warning: ") == words.count("warning: "), said
+
+
+def test_native_from_a_subdirectorys_imported_target_is_replaced_or_reported(tmp_path, cmake):
+    built = Unedited(
+        tmp_path, cmake, "CXX", "add_subdirectory(sub)", {"sub/CMakeLists.txt": IMPORTED}
+    )
+    built.apply("--cuda", "off", "--cpu", "x86-64-v2")
+    done = built.build(check=cmake != "3.19")  # which cannot list imported targets
+    assert ("[choice-not-reached]" in done.said) == (cmake == "3.19")
+
+
+def test_a_precompiled_header_has_the_flags_of_its_users(tmp_path, cmake):
+    body = """add_library(a aes.cpp v3.cpp)
+        target_precompile_headers(a PRIVATE <cstddef>)
+        set_source_files_properties(v3.cpp PROPERTIES COMPILE_OPTIONS -march=haswell)
+        set_source_files_properties(v3.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)"""
+    built = Unedited(tmp_path, cmake, "CXX", body)
+    built.apply_and_build("--cpu", "x86-64-v2+aes", "--cxx", tools.program("clang++-19"))
+    assert built.cpu_flags("v3.cpp") == ["-march=haswell"]
+
+
+def test_a_line_for_another_processor_is_left_alone(tmp_path, cmake):
+    body = "add_library(a OBJECT any.cpp)\ntarget_compile_options(a PRIVATE --target=wasm32)"
+    built = Unedited(tmp_path, cmake, "CXX", body)
+    built.apply_and_build("--cpu", "x86-64-v2", "--cxx", tools.program("clang++-19"))
+    assert built.cpu_flags("any.cpp") == []
+
+
+def test_what_a_project_exports_or_writes_has_plain_flags(tmp_path, cmake):
+    body = """string(APPEND CMAKE_CXX_FLAGS " -march=native")
+        file(WRITE ${CMAKE_BINARY_DIR}/a.pc "Cflags:${CMAKE_CXX_FLAGS}")
+        add_library(a v3.cpp)
+        target_compile_options(a PUBLIC -march=native)
+        export(TARGETS a FILE exported.cmake)"""
+    built = Unedited(tmp_path, cmake, "CXX", body)
+    built.apply_and_build("--cpu", "x86-64-v3")
+    exported = (built.build_dir / "exported.cmake").read_text()
+    assert 'COMPILE_OPTIONS "-march=x86-64-v3"' in exported and "archresolve_" not in exported
+    assert (built.build_dir / "a.pc").read_text() == "Cflags: -march=x86-64-v3"
+
+
+def test_flags_forced_into_the_cache_do_not_outlive_their_configure(tmp_path, cmake):
+    body = """string(APPEND CMAKE_CXX_FLAGS " -march=native")
+        set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS}" CACHE STRING "" FORCE)
+        add_library(a v2.cpp no_aes.cpp)"""
+    built = Unedited(tmp_path, cmake, "CXX", body)
+    for _ in range(2):
+        built.apply("--cpu", "x86-64-v3+aes")
+    assert "warning" not in built.apply_and_build("--cuda", "off", "--cpu", "x86-64-v2")
+
+
+def test_native_inside_cxx_is_overridden(tmp_path, cmake, monkeypatch):
+    monkeypatch.setenv("CXX", "g++ -march=native")
+    built = Unedited(tmp_path, cmake, "CXX", "add_library(a v2.cpp)")
+    assert "-march=x86-64-v2 (1 file)" in built.apply_and_build("--cpu", "x86-64-v2")
+
+
+def test_a_march_inside_cxx_is_the_users_choice(tmp_path, cmake, monkeypatch):
+    monkeypatch.setenv("CXX", "g++ -march=nehalem")
+    body = "add_library(a v2.cpp)\ntarget_compile_options(a PRIVATE -march=native)"
+    assert "(from CXX" in Unedited(tmp_path, cmake, "CXX", body).apply_and_build()
+
+
+@pytest.mark.parametrize("variable", ["DEB_BUILD_ARCH", "SPACK_SHORT_SPEC"])
+def test_a_distribution_keeps_its_baseline(tmp_path, cmake, monkeypatch, variable):
+    monkeypatch.setenv(variable, "amd64")
+    body = "add_library(a v1.cpp)\ntarget_compile_options(a PRIVATE -march=native)"
+    assert "[native-lowered]" in Unedited(tmp_path, cmake, "CXX", body).apply_and_build()
+
+
+def test_targets_that_are_not_built_cause_no_message_and_keep_their_flags(tmp_path, cmake):
+    body = """add_library(a any.cpp)
+        add_library(wide EXCLUDE_FROM_ALL v3.cpp)
+        target_compile_options(wide PRIVATE -mavx2)
+        add_library(arm EXCLUDE_FROM_ALL v1.cpp)
+        target_compile_options(arm PRIVATE -march=armv8-a+sve)"""
+    built = Unedited(tmp_path, cmake, "CXX", body)
+    assert "armv8" not in built.apply_and_build("--cuda", "off", "--cpu", "x86-64-v2", "--strict")
+    built.apply("--cuda", "off")
+    assert built.cpu_flags("v3.cpp") == ["-mavx2"]

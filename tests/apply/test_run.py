@@ -1,0 +1,81 @@
+"""`archresolve run` reaches each way of calling cmake that configures, and no other."""
+
+import json
+
+import pytest
+from support import tools
+from support.cards import V100
+from support.kinds import Unedited, on_oldest_and_newest
+
+pytestmark = pytest.mark.slow
+
+ONE = "add_library(a v2.cpp)"
+V2 = ("run", "--cpu", "x86-64-v2", "--")
+both_ways = pytest.mark.parametrize(
+    "through", [[], ["sh", "-c", 'exec "$@"', "sh"]], ids=["direct", "script"]
+)
+
+
+@both_ways
+@pytest.mark.parametrize(
+    "mode", ["-version", "--version", "-h", "--help-variable-list", "-E capabilities"]
+)
+def test_a_cmake_that_does_not_configure_gets_nothing(through, mode):
+    said = tools.archresolve(*V2, *through, "cmake", *mode.split()).stdout
+    assert said == tools.run("cmake", *mode.split()).stdout
+
+
+@both_ways
+def test_install_prefix_is_a_configure(tmp_path, through):
+    built = Unedited(tmp_path, None, "CXX", ONE)
+    tools.archresolve(*V2, *through, "cmake", *built.command("--install-prefix", tmp_path)[1:])
+    assert built.cpu_flags("v2.cpp") == ["-march=x86-64-v2"]
+
+
+@both_ways
+def test_a_workflow_is_reached(tmp_path, through):
+    steps = [{"type": "configure", "name": "c"}, {"type": "build", "name": "b"}]
+    presets = {
+        "version": 6,
+        "configurePresets": [{"name": "c", "binaryDir": "out", "generator": "Ninja"}],
+        "buildPresets": [{"name": "b", "configurePreset": "c"}],
+        "workflowPresets": [{"name": "all", "steps": steps}],
+    }
+    files = {"more/presets.json": json.dumps(presets)}
+    files["CMakePresets.json"] = json.dumps({"version": 6, "include": ["more/presets.json"]})
+    source = Unedited(tmp_path, None, "CXX", ONE, files).source
+    workflow = ["cmake", "--workflow", "--preset", "all", "--fresh"]
+    assert (
+        "-march=x86-64-v2 (1 file)" in tools.archresolve(*V2, *through, *workflow, cwd=source).said
+    )
+
+
+@pytest.mark.parametrize("cards", [[], [V100]])
+def test_a_project_without_cuda_hears_nothing_of_gpus(tmp_path, gpus, toolkit, cards):
+    gpus(*cards)
+    toolkit("13.0")
+    built = Unedited(tmp_path, None, "CXX", ONE)
+    said = tools.archresolve("run", "--strict", *V2[1:], *built.command()).said + built.build().said
+    assert "GPU" not in said and "CUDA" not in said
+
+
+@on_oldest_and_newest
+def test_a_later_setting_wins_or_is_said_to_lose(tmp_path, cmake, monkeypatch):
+    built = Unedited(tmp_path, cmake, "CXX", ONE)
+    monkeypatch.setenv("ARCHRESOLVE_CPU", "x86-64-v3")
+    tools.archresolve("run", "--", *built.command())
+    monkeypatch.setenv("ARCHRESOLVE_CPU", "x86-64-v2")
+    built.configure()
+    assert built.cpu_flags("v2.cpp") == ["-march=x86-64-v2"]
+    built.apply("--cpu", "x86-64")
+    assert "[outranked]" in built.configure("-DARCHRESOLVE_CPU=x86-64-v3")
+
+
+@on_oldest_and_newest
+@pytest.mark.parametrize("how", ['CACHE FILEPATH ""', ""])
+def test_a_toolchain_files_project_include_survives(tmp_path, cmake, how):
+    toolchain = f"set(CMAKE_PROJECT_INCLUDE ${{CMAKE_CURRENT_LIST_DIR}}/theirs.cmake {how})"
+    files = {"theirs.cmake": "add_compile_definitions(THEIRS)", "tools.cmake": toolchain}
+    built = Unedited(tmp_path, cmake, "CXX", ONE, files)
+    built.apply(*V2[1:3], after=[f"-DCMAKE_TOOLCHAIN_FILE={built.source}/tools.cmake"])
+    assert {"-DTHEIRS", "-march=x86-64-v2"} <= set(built.compile_line("v2.cpp").split())

@@ -1,0 +1,91 @@
+"""Each known project's options, in the syntax that its own CMake files read."""
+
+import pytest
+from support import tools
+from support.kinds import Unedited, on_oldest_and_newest
+
+import archresolve
+from archresolve.output.projects import PROJECTS
+
+# For an RTX 3090, an H100 and an RTX 5090, and for x86-64-v3.
+EXPECTED = {
+    "bitsandbytes": {"COMPUTE_CAPABILITY": "86;90;120"},
+    "ctranslate2": {"CUDA_ARCH_LIST": "8.6+PTX;9.0+PTX"},
+    "CUTLASS": {"CUTLASS_NVCC_ARCHS": "86;90a;120a", "CUTLASS_NVCC_ARCHS_ENABLED": "86;90a;120a"},
+    "ggml": {"GGML_NATIVE": "OFF", "GGML_AVX2": "ON", "GGML_AVX512": "OFF"},
+    "Gromacs": {"GMX_CUDA_ARCHITECTURES": "86;90;120", "GMX_SIMD": "AVX2_256"},
+    "Kokkos": {"Kokkos_ARCH_AMPERE86": "ON"},
+    "OpenCV": {"CUDA_ARCH_BIN": "8.6;9.0;12.0", "CPU_BASELINE": "AVX2"},
+    "paddle": {"CUDA_ARCH_NAME": "Manual", "CUDA_ARCH_BIN": "86;90;120", "WITH_AVX": "ON"},
+    "tiny-cuda-nn": {"TCNN_CUDA_ARCHITECTURES": "86;90;120"},
+    "xgboost": {"CMAKE_CUDA_ARCHITECTURES": "86;90;120"},
+}
+GROMACS = """set(GMX_SIMD AUTO CACHE STRING "Its own")
+set(GMX_CUDA_ARCHITECTURES auto CACHE STRING "Its own")
+message("sees [${GMX_SIMD}] [${GMX_CUDA_ARCHITECTURES}]")"""
+
+
+@pytest.mark.parametrize("entry", PROJECTS, ids=lambda entry: entry.name)
+def test_the_options_of(entry):
+    plan = archresolve.resolve(gpu=["3090", "H100", "5090"], nvcc="12.9", cpu="x86-64-v3")
+    options = {**entry.gpu(plan.cuda), **(entry.cpu(plan.cpu) if entry.cpu else {})}
+    assert EXPECTED[entry.name].items() <= options.items()
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ("--cuda portable", "75-real;80-real;86-real;89-real;90-real;100;120a-real;121a-real"),
+        ("--gpu 5090 --cuda-features fp4", "120a-real"),
+        ("--gpu 4090", "89"),
+    ],
+)
+def test_print_ggml_keeps_plain_ptx_and_has_no_family_target(settings, expected):
+    said = tools.archresolve(*settings.split(), "--nvcc", "13.0", "--cpu", "off", "--print", "ggml")
+    assert said.stdout == f"-DCMAKE_CUDA_ARCHITECTURES={expected}\n"
+
+
+@pytest.mark.slow
+@on_oldest_and_newest
+def test_our_value_is_a_default_that_is_never_taken_for_the_users(tmp_path, cmake, gpus, toolkit):
+    gpus()
+    toolkit()
+    files = {"sub/CMakeLists.txt": f"project(Gromacs NONE)\n{GROMACS}"}
+    built = Unedited(tmp_path, cmake, "CXX", "add_subdirectory(sub)", files)
+    assert "sees [AUTO] [auto]" in built.apply()
+    said = built.apply("--cpu", "x86-64-v3", "--gpu", "A100", after=["-DGMX_GPU=CUDA"])
+    assert "sees [AVX2_256] [80]" in said and "Gromacs gets GMX_SIMD=AVX2_256" in said
+    assert "sees [SSE4.1] [90]" in built.apply("--cpu", "x86-64-v2", "--gpu", "H100")
+    assert "sees [AUTO] [auto]" in built.apply(after=["-DGMX_GPU=OFF"])
+    built.apply("--cpu", "x86-64-v3", after=["-DGMX_SIMD=AVX2_256"])
+    assert "sees [AVX2_256]" in built.apply("--cpu", "x86-64-v2")
+
+
+@pytest.mark.slow
+def test_the_users_own_option_is_not_dropped_for_our_list(tmp_path, toolkit):
+    toolkit()
+    body = """if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+            set(CMAKE_CUDA_ARCHITECTURES ${GPU_COMPUTE_VER})
+        endif()
+        enable_language(CUDA)
+        add_library(a kernel.cu)"""
+    built = Unedited(tmp_path, None, "CXX", body, name="xgboost")
+    said = built.apply("--gpu", "A100", after=["-DUSE_CUDA=ON", "-DGPU_COMPUTE_VER=90"])
+    assert built.cuda_targets() == tools.whole(90) and "[gpu-not-covered]" in said
+
+
+@pytest.mark.slow
+def test_a_project_that_takes_one_architecture_is_warned_of_several(tmp_path, toolkit):
+    toolkit()
+    built = Unedited(tmp_path, None, "CXX", "", name="Kokkos")
+    assert "Kokkos gets" not in built.apply("--gpu", "A100")
+    assert "[one-architecture]" in built.apply("--cuda", "80;90", after=["-DKokkos_ENABLE_CUDA=ON"])
+
+
+@pytest.mark.slow
+@on_oldest_and_newest
+def test_torch_gets_its_variable(tmp_path, cmake, toolkit):
+    toolkit()
+    built = Unedited(tmp_path, cmake, "CXX", 'message("sees [${TORCH_CUDA_ARCH_LIST}]")')
+    assert "sees [8.6+PTX]" in built.apply("--gpu", "RTX 3090")
+    assert "sees [9.0]" in built.apply("--gpu", "RTX 3090", after=["-DTORCH_CUDA_ARCH_LIST=9.0"])
