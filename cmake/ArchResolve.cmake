@@ -33,6 +33,7 @@ foreach(
         detail/targets
         detail/describe_setup
         detail/describe_project
+        detail/describe_sources
         detail/finish
         detail/cuda/calls
         detail/variants

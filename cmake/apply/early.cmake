@@ -47,12 +47,7 @@ function(_archresolve_after_project)
             set(TORCH_CUDA_ARCH_LIST "${reply_torch_list}" PARENT_SCOPE)
             set_property(GLOBAL PROPERTY _ArchResolve_TORCH_LIST "${reply_torch_list}")
         endif()
-        foreach(variable IN ITEMS CMAKE_C_FLAGS CMAKE_CXX_FLAGS)
-            if(${variable} MATCHES "=native")
-                _archresolve_replace_native("${${variable}}" flags)
-                set(${variable} "${flags}" PARENT_SCOPE)
-            endif()
-        endforeach()
+        _archresolve_reach_compile_checks()
     endif()
     foreach(project IN LISTS reply_projects)
         if(PROJECT_NAME STREQUAL ${project}_name)
@@ -80,11 +75,21 @@ function(_archresolve_before_cuda variable access value file)
     get_property(has_compilers GLOBAL PROPERTY _ArchResolve_USERS_FLAGS SET)
     if(has_compilers)
         _archresolve_resolve_early("cuda;cpu")
+        _archresolve_reach_compile_checks()
     else()
         _archresolve_resolve_early(cuda)
     endif()
     _archresolve_announce_toolkit()
     _archresolve_offer_list()
+    # Our list has been withdrawn, and CMake gives its default only to a new folder.
+    if(
+        reply_cuda_is_off
+        AND _ArchResolve_CACHED
+        AND NOT file MATCHES "Determine"
+        AND NOT CMAKE_CUDA_ARCHITECTURES
+    )
+        set(CMAKE_CUDA_ARCHITECTURES OFF PARENT_SCOPE)
+    endif()
     if(reply_cuda_sms)
         _archresolve_simplify_compiler_test("${reply_cuda_sms}")
     endif()
@@ -122,8 +127,10 @@ endmacro()
 # Puts our list in the cache, and in the calling function's parent scope if that hides it.
 macro(_archresolve_offer_list)
     _archresolve_owner_of_cached_list(owner)
-    if(NOT "${reply_cuda_offered}" STREQUAL "")
-        set(cached "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
+    set(cached "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
+    if(reply_cuda_is_off AND owner STREQUAL "DEFAULT" AND cached STREQUAL "${_ArchResolve_CACHED}")
+        unset(CMAKE_CUDA_ARCHITECTURES CACHE)
+    elseif(NOT "${reply_cuda_offered}" STREQUAL "")
         if(
             owner STREQUAL "DEFAULT"
             AND (cached OR (reply_cuda_defines_early AND NOT CMAKE_CUDA_ARCHITECTURES))
@@ -134,11 +141,27 @@ macro(_archresolve_offer_list)
         _archresolve_is_marked("${current}" is_ours)
         if(
             current STREQUAL "native"
-            OR is_ours
+            OR (is_ours AND NOT current STREQUAL reply_cuda_offered)
             OR (owner STREQUAL "USER" AND current STREQUAL cached)
         )
             set(CMAKE_CUDA_ARCHITECTURES "${reply_cuda_offered}" PARENT_SCOPE)
         endif()
+    endif()
+endmacro()
+
+# Each try_compile() is a project of that name, and check.cmake replaces `native` there. The
+# project's own variables stay as it wrote them, since it may match or split them.
+macro(_archresolve_reach_compile_checks)
+    if(reply_changes_checks)
+        set(CMAKE_PROJECT_CMAKE_TRY_COMPILE_INCLUDE
+            "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check.cmake"
+            PARENT_SCOPE
+        )
+        set(_ArchResolve_NATIVE "${reply_native_replacement}" PARENT_SCOPE)
+        set(passed ${CMAKE_TRY_COMPILE_PLATFORM_VARIABLES})
+        list(APPEND passed CMAKE_PROJECT_CMAKE_TRY_COMPILE_INCLUDE _ArchResolve_NATIVE)
+        list(REMOVE_DUPLICATES passed)
+        set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES "${passed}" PARENT_SCOPE)
     endif()
 endmacro()
 

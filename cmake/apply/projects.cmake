@@ -26,7 +26,11 @@ function(_archresolve_describe_options)
     endif()
     _archresolve_add_field(option_record "${_ArchResolve_OPTION_RECORD}")
     _archresolve_add_field(options_set_earlier "${_ArchResolve_OPTIONS_SET}")
-    foreach(field IN ITEMS has_our_cpu_option has_users_cpu_option has_users_gpu_option)
+    foreach(
+        field
+        IN
+        ITEMS has_our_cpu_option has_our_gpu_option has_users_cpu_option has_users_gpu_option
+    )
         get_property(value GLOBAL PROPERTY _ArchResolve_${field})
         _archresolve_add_field(${field} "${value}")
     endforeach()
@@ -52,6 +56,7 @@ function(_archresolve_set_project_options project)
         endif()
     elseif(uses_cuda)
         _archresolve_set_options(${project}_gpu were_set)
+        set_property(GLOBAL PROPERTY _ArchResolve_has_our_gpu_option ${were_set})
     endif()
     if(${project}_cpu_is_users)
         set_property(GLOBAL PROPERTY _ArchResolve_has_users_cpu_option TRUE)

@@ -2,7 +2,8 @@
 #
 #   early.cmake      gives it a list before it can read one
 #   projects.cmake   sets the options of a project that has its own
-#   watch.cmake      replaces `native` as it is set, so that compile checks see our flags
+#   check.cmake      lets its compile checks see our flags
+#   watch.cmake      catches what would be out of reach at the end
 #   finish.cmake     adds to the last query, whose reply corrects each target
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/../ArchResolve.cmake")

@@ -1,27 +1,30 @@
-# Replacing `native` as the project sets it, so that its own checks see what it will be built with.
+# What has to be caught as the project does it, since it is out of reach at the end.
 
 function(_archresolve_watch)
     variable_watch(CMAKE_CUDA_COMPILER _archresolve_before_cuda)
     variable_watch(CMAKE_CUDA_COMPILER_WORKS _archresolve_after_cuda)
     variable_watch(CMAKE_CUDA_ARCHITECTURES _archresolve_on_list)
-    variable_watch(CMAKE_REQUIRED_FLAGS _archresolve_on_flags)
-    variable_watch(CMAKE_REQUIRED_DEFINITIONS _archresolve_on_flags)
-    foreach(
-        config
-        IN
-        ITEMS "" _RELEASE _RELWITHDEBINFO _MINSIZEREL _DEBUG
-    )
-        variable_watch(CMAKE_C_FLAGS${config} _archresolve_on_flags)
-        variable_watch(CMAKE_CXX_FLAGS${config} _archresolve_on_flags)
-    endforeach()
 endfunction()
 
-function(_archresolve_on_list variable access value)
-    if(
-        value STREQUAL "native"
-        AND access STREQUAL "MODIFIED_ACCESS"
-        AND NOT _ArchResolve_CUDA_DIRECTORY
-    )
+# Replaces `native` as it is set, and counts the reads that are neither CMake's modules' nor ours.
+function(
+    _archresolve_on_list
+    variable
+    access
+    value
+    file
+    stack
+)
+    if(access STREQUAL "READ_ACCESS")
+        list(POP_BACK stack file)
+        get_filename_component(modules "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" DIRECTORY)
+        string(FIND "${file}" "${modules}/" in_ours)
+        string(FIND "${file}" "${CMAKE_ROOT}/" in_cmakes)
+        get_property(is_finished GLOBAL PROPERTY _ArchResolve_FINISHED)
+        if(in_ours AND in_cmakes AND NOT is_finished) # 0 where the path starts so
+            set_property(GLOBAL APPEND_STRING PROPERTY _ArchResolve_READS x)
+        endif()
+    elseif(value STREQUAL "native" AND NOT _ArchResolve_CUDA_DIRECTORY)
         get_property(offered GLOBAL PROPERTY _ArchResolve_OFFERED)
         if(offered)
             set(${variable} "${offered}" PARENT_SCOPE)
@@ -29,50 +32,37 @@ function(_archresolve_on_list variable access value)
     endif()
 endfunction()
 
-function(_archresolve_on_flags variable access value)
-    if(access STREQUAL "MODIFIED_ACCESS" AND value MATCHES "=native")
-        _archresolve_replace_native("${value}" flags)
-        set(${variable} "${flags}" PARENT_SCOPE)
+# Each new target reads the list once. Any other read is the project's, which may derive from it.
+function(_archresolve_describe_reads targets)
+    get_property(reads GLOBAL PROPERTY _ArchResolve_READS)
+    string(LENGTH "${reads}" reads)
+    list(LENGTH targets targets)
+    if(reads GREATER targets)
+        _archresolve_add_field(has_read_our_list TRUE)
     endif()
+    set(query "${query}" PARENT_SCOPE)
 endfunction()
 
-# The last query is told what was put there, and takes it for `native` again.
-function(_archresolve_replace_native text out)
+# The targets that had it get our flags at the end, from a record of the flags as they were.
+function(_archresolve_remove_native flags out)
     _archresolve_recall_early()
-    set(native "(^|[ ;])-m(arch|cpu)=native[+a-z0-9]*")
-    if(reply_replaces_native AND NOT _ArchResolve_CPU_DIRECTORY AND text MATCHES "${native}")
-        string(REGEX REPLACE "${native}" "\\1${reply_native_replacement}" text "${text}")
-        if(reply_native_replacement STREQUAL "")
-            set(reply_native_replacement -march=native)
-        endif()
-        get_property(known GLOBAL PROPERTY _ArchResolve_NATIVE_REPLACEMENTS)
-        if(NOT reply_native_replacement IN_LIST known)
-            set_property(
-                GLOBAL
-                APPEND
-                PROPERTY _ArchResolve_NATIVE_REPLACEMENTS "${reply_native_replacement}"
-            )
-        endif()
+    if(
+        reply_replaces_native
+        AND NOT _ArchResolve_CPU_DIRECTORY
+        AND NOT flags MATCHES "\"[^;]*=native"
+    )
+        set(native "(-Xcompiler[ =;])?-m(arch|cpu|tune)=native[+a-z0-9]*")
+        string(REGEX REPLACE "(^|[ ;:])${native}" "\\1" flags "${flags}")
     endif()
-    set(${out} "${text}" PARENT_SCOPE)
+    set(${out} "${flags}" PARENT_SCOPE)
 endfunction()
 
-# For flags that are out of reach at the end. Their targets get ours then, from a record of them.
-function(_archresolve_remove_native text out)
-    _archresolve_recall_early()
-    if(reply_replaces_native AND NOT _ArchResolve_CPU_DIRECTORY)
-        string(
-            REGEX REPLACE "(-Xcompiler[ =;])?-m(arch|cpu|tune)=native[+a-z0-9]*"
-            ""
-            text
-            "${text}"
-        )
-    endif()
-    set(${out} "${text}" PARENT_SCOPE)
-endfunction()
-
-# An imported target can be seen only from its own directory and those below.
 function(_archresolve_end_of_directory)
+    # What a parent adds later does not reach this directory.
+    get_property(definitions DIRECTORY PROPERTY _ArchResolve_DEFINITIONS)
+    set_property(DIRECTORY PROPERTY _ArchResolve_DEFINITIONS "${definitions}")
+
+    # An imported target can be seen only from its own directory and those below.
     string(ASCII 30 eol)
     set(imported "")
     get_directory_property(parent PARENT_DIRECTORY)
@@ -105,11 +95,22 @@ endfunction()
 # Flags given to add_definitions() cannot be read back, so the command is wrapped. Each redefinition
 # moves a command to its name with one more underscore. Two put the built-in one out of reach of a
 # project that wraps it as well.
-if(NOT COMMAND _add_definitions)
+if(NOT COMMAND _add_definitions AND NOT COMMAND _remove_definitions)
+    define_property(
+        DIRECTORY
+        PROPERTY _ArchResolve_DEFINITIONS
+        INHERITED
+        BRIEF_DOCS "-"
+        FULL_DOCS "-"
+    )
+
     function(add_definitions)
         cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "") # keeps a ; within an argument
         set(flags "${arg_UNPARSED_ARGUMENTS}")
-        set_property(DIRECTORY APPEND PROPERTY _ArchResolve_DEFINITIONS "${flags}")
+        if(flags MATCHES "(^|[ ;])-[^D]")
+            get_property(earlier DIRECTORY PROPERTY _ArchResolve_DEFINITIONS)
+            set_property(DIRECTORY PROPERTY _ArchResolve_DEFINITIONS "${earlier};${flags}")
+        endif()
         if(flags MATCHES "=native")
             _archresolve_remove_native("${flags}" flags)
         endif()
@@ -118,5 +119,16 @@ if(NOT COMMAND _add_definitions)
 
     function(_add_definitions)
         __add_definitions(${ARGV})
+    endfunction()
+
+    function(remove_definitions)
+        get_property(flags DIRECTORY PROPERTY _ArchResolve_DEFINITIONS)
+        list(REMOVE_ITEM flags "" ${ARGV})
+        set_property(DIRECTORY PROPERTY _ArchResolve_DEFINITIONS "${flags}")
+        __remove_definitions(${ARGV})
+    endfunction()
+
+    function(_remove_definitions)
+        __remove_definitions(${ARGV})
     endfunction()
 endif()

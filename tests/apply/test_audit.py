@@ -49,6 +49,7 @@ def test_a_projects_own_calls_are_audited(tmp_path, cmake):
 def test_findcudas_lines_are_judged(tmp_path, toolkit):
     nvcc = toolkit("12.4")
     body = """find_package(CUDA REQUIRED)
+        set(CMAKE_CXX_FLAGS -march=native)
         cuda_add_library(a kernel.cu OPTIONS -gencode arch=compute_${SM},code=sm_${SM})"""
     built = Unedited(tmp_path, "3.22", "CXX", body)
     where = [
@@ -58,6 +59,8 @@ def test_findcudas_lines_are_judged(tmp_path, toolkit):
     said = built.apply("--gpu", "H100", "--strict", after=[*where, "-DSM=75"], fails=True)
     assert "75-real (from a) does not run on H100" in said
     assert "CUDA 90-real" in built.apply("--gpu", "H100", "--strict", after=["-DSM=90"])
+    [script] = built.build_dir.glob("CMakeFiles/a.dir/*.cu.o.cmake")
+    assert "-march=x86-64-v" in script.read_text() and "=native" not in script.read_text()
 
 
 @on_oldest_and_newest
@@ -67,7 +70,7 @@ def test_a_choice_that_misses_an_external_project_is_a_warning(tmp_path, cmake):
         ExternalProject_Add(data SOURCE_DIR ${CMAKE_SOURCE_DIR}
             CONFIGURE_COMMAND "" BUILD_COMMAND "")"""
     built = Unedited(tmp_path, cmake, "NONE", body)
-    assert "warning" not in built.apply("--cuda", "off")
+    assert "warning: " not in built.apply("--cuda", "off")
     assert "warning: inner is an ExternalProject" in built.apply(*V2)
 
 

@@ -15,6 +15,8 @@ IMPORTED = """add_library(dep::dep INTERFACE IMPORTED)
 set_property(TARGET dep::dep PROPERTY INTERFACE_COMPILE_OPTIONS -march=native)
 add_library(a ../v2.cpp)
 target_link_libraries(a PRIVATE dep::dep)"""
+BASELINE = """string(REPLACE -march=native "" CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS}")
+add_library(baseline ../v1.cpp)"""
 # By name: the setting, the project, and what has to be said.
 KINDS = {
     "dispatch keeps its baseline": (
@@ -65,6 +67,54 @@ KINDS = {
         target_link_libraries(a PRIVATE core)""",
         "",
     ),
+    "a -march under a condition": (
+        "auto",
+        """add_library(a v1.cpp v2.cpp)
+        set_source_files_properties(v2.cpp PROPERTIES
+            COMPILE_OPTIONS $<$<IN_LIST:a,a>:-march=nehalem>)""",
+        "flags of its own",
+    ),
+    "the assembler's -march": (
+        "x86-64-v3",
+        "add_library(a v3.cpp)\ntarget_compile_options(a PRIVATE -Wa,-march=corei7)",
+        "",
+    ),
+    "native taken out again for one library": (
+        "auto",
+        """set(CMAKE_CXX_FLAGS -march=native)
+        add_library(a avx2.cpp)
+        add_subdirectory(baseline)""",
+        "",
+    ),
+    "definitions that were removed": (
+        "x86-64-v2",
+        "add_definitions(-mavx2)\nremove_definitions(-mavx2)\nadd_library(a v2.cpp)",
+        "",
+    ),
+    "native on a source that a library passes on": (
+        "x86-64-v2+aes",
+        """add_library(sources INTERFACE)
+        target_sources(sources INTERFACE ${CMAKE_SOURCE_DIR}/v2.cpp)
+        set_source_files_properties(v2.cpp PROPERTIES COMPILE_OPTIONS -march=native)
+        add_library(a aes.cpp)
+        target_link_libraries(a PRIVATE sources)""",
+        "",
+    ),
+    "a unity build beside a source with its own -march": (
+        "x86-64-v2",
+        """add_library(a any.cpp v2.cpp v3.cpp)
+        set_property(TARGET a PROPERTY UNITY_BUILD ON)
+        set_source_files_properties(v3.cpp PROPERTIES COMPILE_OPTIONS -march=haswell)""",
+        r"Unity/unity",
+    ),
+    "the whole project's -march beside a wider one": (
+        "x86-64-v2",
+        """add_compile_options(-march=x86-64)
+        add_library(a v2.cpp)
+        add_library(wide OBJECT v3.cpp)
+        target_compile_options(wide PRIVATE -march=haswell)""",
+        r"\[cpu-dispatch\]",
+    ),
     "one folder added twice": (
         "x86-64-v2",
         "add_subdirectory(twice one)\nadd_subdirectory(twice two)",
@@ -89,6 +139,7 @@ def test_it_compiles_and_says_so(tmp_path, cmake, kind):
     cpu, body, words = KINDS[kind]
     files = {
         "twice/CMakeLists.txt": TWICE,
+        "baseline/CMakeLists.txt": BASELINE,
         "empty/CMakeLists.txt": "install(FILES ../any.cpp TYPE DOC)",
     }
     said = Unedited(tmp_path, cmake, "CXX", body, files).apply_and_build(
@@ -124,7 +175,7 @@ def test_a_line_for_another_processor_is_left_alone(tmp_path, cmake):
     assert built.cpu_flags("any.cpp") == []
 
 
-def test_what_a_project_exports_or_writes_has_plain_flags(tmp_path, cmake):
+def test_an_export_has_our_level_and_the_projects_variables_stay_its_own(tmp_path, cmake):
     body = """string(APPEND CMAKE_CXX_FLAGS " -march=native")
         file(WRITE ${CMAKE_BINARY_DIR}/a.pc "Cflags:${CMAKE_CXX_FLAGS}")
         add_library(a v3.cpp)
@@ -134,7 +185,7 @@ def test_what_a_project_exports_or_writes_has_plain_flags(tmp_path, cmake):
     built.apply_and_build("--cpu", "x86-64-v3")
     exported = (built.build_dir / "exported.cmake").read_text()
     assert 'COMPILE_OPTIONS "-march=x86-64-v3"' in exported and "archresolve_" not in exported
-    assert (built.build_dir / "a.pc").read_text() == "Cflags: -march=x86-64-v3"
+    assert (built.build_dir / "a.pc").read_text() == "Cflags: -march=native"
 
 
 def test_flags_forced_into_the_cache_do_not_outlive_their_configure(tmp_path, cmake):
@@ -176,3 +227,30 @@ def test_targets_that_are_not_built_cause_no_message_and_keep_their_flags(tmp_pa
     assert "armv8" not in built.apply_and_build("--cuda", "off", "--cpu", "x86-64-v2", "--strict")
     built.apply("--cuda", "off")
     assert built.cpu_flags("v3.cpp") == ["-mavx2"]
+
+
+def test_each_build_type_gets_what_it_lacks(tmp_path, cmake):
+    body = """add_library(a v2.cpp aes.cpp)
+        target_compile_options(a PRIVATE $<$<CONFIG:Release>:-march=native>)"""
+    built = Unedited(tmp_path, cmake, "CXX", body, generator="Ninja Multi-Config")
+    built.apply("--cuda", "off", "--cpu", "x86-64-v2+aes", "--strict")
+    for config in ("Debug", "Release"):
+        said = tools.run(built.cmake, "--build", built.build_dir, "--config", config).said
+        assert f"{config}/aes.cpp.o" in said
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "try_compile(HAS ${CMAKE_BINARY_DIR}/try ${V2} COMPILE_DEFINITIONS -march=native)",
+        'set(CMAKE_CXX_FLAGS -march=native CACHE STRING "" FORCE)\n'
+        "try_compile(HAS ${CMAKE_BINARY_DIR}/try ${V2})",
+    ],
+    ids=["definitions", "cache"],
+)
+def test_a_check_sees_the_chosen_level_wherever_native_stands(tmp_path, cmake, check):
+    body = f"""set(V2 ${{CMAKE_SOURCE_DIR}}/v2.cpp)
+        set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+        {check}
+        message("compiles: ${{HAS}}")"""
+    assert "compiles: TRUE" in Unedited(tmp_path, cmake, "CXX", body).apply("--cpu", "x86-64-v2")

@@ -118,3 +118,59 @@ def test_a_word_that_only_the_project_knows_is_left_to_it(tmp_path, gpus, toolki
     built = Unedited(tmp_path, None, "CXX", body)
     built.apply()
     assert built.cuda_targets() == whole(80)
+
+
+@on_oldest_and_newest
+def test_a_device_link_gets_targets_that_its_objects_have(tmp_path, cmake, gpus, toolkit):
+    gpus()
+    toolkit()
+    files = {
+        "twice.cu": "__device__ int twice(int x) { return 2 * x; }",
+        "main.cu": "__device__ int twice(int); __global__ void k(int* p) { *p = twice(*p); } int main() {}",
+    }
+    body = """set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)
+        add_library(a STATIC twice.cu)
+        set_property(TARGET a PROPERTY CUDA_ARCHITECTURES 75-real 80-real)
+        add_executable(app main.cu)
+        target_link_libraries(app a)
+        add_executable(by_hand main.cu twice.cu)
+        set_property(TARGET by_hand PROPERTY CUDA_ARCHITECTURES OFF)
+        target_compile_options(by_hand PRIVATE -arch=sm_80)
+        target_link_options(by_hand PRIVATE $<DEVICE_LINK:-arch=sm_80>)"""
+    built = Unedited(tmp_path, cmake, "CUDA", body, files)
+    built.apply_and_build()
+    assert embedded(built.build_dir / "app") == {"sm_75", "sm_80"}
+    built.apply_and_build("--gpu", "H100")
+    for name in ("app", "by_hand"):
+        assert embedded(built.build_dir / name) - {"compute_90"} == {"sm_90"}
+
+
+def test_flags_that_allow_only_some_targets_still_compile(tmp_path, toolkit):
+    toolkit()
+    body = """set(CMAKE_CUDA_ARCHITECTURES OFF)
+        foreach(flags "--cubin -arch=sm_80" "-dlto -dc -arch=sm_80" "--ptx -arch=native"
+                "-arch=compute_80 -O3 -code=sm_80")
+            string(MAKE_C_IDENTIFIER "${flags}" name)
+            add_library(${name} OBJECT kernel.cu)
+            target_compile_options(${name} PRIVATE "SHELL:${flags}")
+        endforeach()"""
+    built = Unedited(tmp_path, None, "CUDA", body)
+    built.apply_and_build("--gpu", "H100", "--gpu", "T4")
+    assert not [line for line in built.lines() if "native" in line]
+
+
+@pytest.mark.parametrize(
+    ("listed", "expected"),
+    [("90a", 90), ("${CMAKE_CUDA_ARCHITECTURES}a", "90a")],
+    ids=["own", "derived"],
+)
+def test_an_explicit_list_keeps_only_a_suffix_that_was_added_to_it(
+    tmp_path, toolkit, listed, expected
+):
+    toolkit()
+    built = Unedited(tmp_path, None, "CUDA", f"set(CMAKE_CUDA_ARCHITECTURES {listed})\n{ONE}")
+    assert ("[suffix-lost]" in built.apply("--cuda", "90")) == (expected == 90)
+    assert built.cuda_targets() == whole(expected)
+    built.write({"CMakeLists.txt": f"cmake_minimum_required(VERSION 3.19)\nproject(p CUDA)\n{ONE}"})
+    built.apply("--cuda", "off")
+    assert built.cuda_targets() == set(), "our list does not linger"

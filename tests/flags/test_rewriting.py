@@ -20,6 +20,8 @@ BYSTANDERS = [
     *"-DFLAG=-march=native -I/opt/-march=native src/-arch=sm_80.cu -march=nativeish".split(),
     '-DFLAGS="-O2 -march=native -arch=sm_70"',
     "-Xptxas=-v",
+    "-Wa,-march=native",
+    "-Xopenmp-target -march=native",
 ]
 NATIVES = [
     *"-march=native -mcpu=native -mcpu=native+crypto -Xcompiler=-march=native".split(),
@@ -37,6 +39,7 @@ TARGETS = {
     '-gencode=arch=compute_86,code="sm_86,compute_86"': "86",
     '-gencode "arch=compute_89,code=sm_89"': "89-real",
     "-gencode arch=compute_80,code=lto_80": "80-real",
+    "-gencode=code=sm_87,arch=compute_87": "87-real",
     "-arch=sm_70": "70",
     "-arch sm_70": "70",
     "--gpu-architecture=compute_61": "61-virtual",
@@ -83,7 +86,11 @@ def test_a_line_that_has_our_flags_gets_no_more(words):
     assert "-mno-avx512f" not in words or "-mavx512vnni" not in once
 
 
-@given(lines(TARGETS))
+def has_one_arch_at_most(words):
+    return sum(word.startswith(("-arch", "--gpu-arch")) for word in words) < 2
+
+
+@given(lines(TARGETS).filter(has_one_arch_at_most))
 def test_targets_are_read_and_replaced_in_every_spelling(words):
     line, listed = " ".join(words), [TARGETS[word] for word in words if word in TARGETS]
     assert gpu_options.read(line).targets == (parse_targets(";".join(listed)) if listed else ())
@@ -101,6 +108,8 @@ def test_targets_are_read_and_replaced_in_every_spelling(words):
         ("-Xcompiler=-O2,-march=native,-g", "-Xcompiler=-O2,-g"),
         ("-Xcompiler -fPIC,-march=native -g", "-Xcompiler -fPIC -g"),
         ('-Xcompiler "-march=native -O3"', '-Xcompiler "-O3"'),
+        ("SHELL:-mtune=native;SHELL:-include a.h", "SHELL:-include a.h"),
+        ("SHELL:-g -march=native;-O1", "SHELL:-g ;-O1"),
         ("-O1;-Xcompiler;-march=native;-g", "-O1;-g"),
         ("$<IF:$<CONFIG:Debug>,-O0,-march=native>", "$<IF:$<CONFIG:Debug>,-O0,>"),
         ("$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-march=native>", "$<$<COMPILE_LANGUAGE:CUDA>:>"),
@@ -108,6 +117,19 @@ def test_targets_are_read_and_replaced_in_every_spelling(words):
 )
 def test_a_list_keeps_its_other_flags(flags, expected):
     assert cpu_rules.without_native(flags) == expected
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ("-arch=compute_75 -O2 -code=sm_75", "75-real"),
+        ("-code=sm_80 -g --gpu-code compute_80 -arch=compute_80", "80"),
+        ("-arch=sm_70 -arch=sm_80", "80"),
+    ],
+)
+def test_arch_and_code_are_read_together_wherever_they_stand(flags, expected):
+    assert str(gpu_options.read(flags).targets) == expected
+    assert "code" not in gpu_options.with_flags(flags, [])
 
 
 @pytest.mark.parametrize("option", ["@", "--options-file ", "-optf="])

@@ -14,8 +14,9 @@ from archresolve.cpu.request import parse_choice as parse_cpu
 from archresolve.cuda.cards import parse_card
 from archresolve.cuda.features import parse_features
 from archresolve.cuda.model import Card
-from archresolve.cuda.parse import parse_capability, parse_choice, targets_in_flags
+from archresolve.cuda.parse import parse_capability, parse_choice
 from archresolve.cuda.visibility import visible
+from archresolve.flags import gpu_options
 from archresolve.machines.files import INLINE, read_fleet
 from archresolve.resolver.requirements.parse import parse_requirement
 from archresolve.settings.values import Rank, SettingValue
@@ -55,7 +56,7 @@ def at_worst_an_error_with_a_fix():
     [
         parse_choice,
         parse_capability,
-        targets_in_flags,
+        gpu_options.read,
         parse_card,
         parse_features,
         parse_cpu,

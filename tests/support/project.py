@@ -14,7 +14,7 @@ class Project:
         """A folder of tests/projects or examples, or only the `text` of a CMakeLists.txt."""
         self.source, self.build_dir = folder / "source", folder / "build"
         self.cmake, self.generator = tools.cmake(cmake), generator
-        tools.program("ninja" if generator == "Ninja" else "make")
+        tools.program("ninja" if generator.startswith("Ninja") else "make")
         if name and name.startswith("examples/"):
             shutil.copytree(tools.CHECKOUT / name, self.source)
             return

@@ -33,8 +33,11 @@ class Expected(NamedTuple):
         problems = []
         for cpu, names in self.cpu.items():
             read_march = compiler.march_reader(self.cxx, cpu.family, system)
-            problems += judge.judge_cpu(_of_targets(lines, names), cpu, read_march)
-            problems += judge.missed_by_cpu_choice(_of_targets(lines, names), cpu)
+            its = _of_targets(lines, names)
+            problems += (found := judge.judge_cpu(its, cpu, read_march))
+            warned = {line for each in found if each.note.severity != "note" for line in each.lines}
+            missed = judge.missed_by_cpu_choice(its, cpu)
+            problems += (each for each in missed if not warned.issuperset(each.lines))
         for gpu, names in self.gpu.items():
             its = _of_targets(lines, names)
             problems += judge.judge_gpu(its, gpu) or judge.missed_by_gpu_goal(its, gpu)

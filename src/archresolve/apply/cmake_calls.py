@@ -67,9 +67,7 @@ def _edits(query: Query, plan: Plan) -> list[Text]:
         value = text.value
         if plan.cpu.family:
             standing_in = [flag.split() for flag in plan.cpu.replaces]
-            value = cpu_rules.without_native(
-                cpu_rules.as_native(query.as_written(value), standing_in)
-            )
+            value = cpu_rules.without_native(cpu_rules.as_native(value, standing_in))
         own = gpu_options.read(value)
         if plan.cuda and own.keyword == "native" and text.scope == CURRENT:
             value = gpu_options.with_flags(value, own.targets.gencode_flags)

@@ -16,6 +16,8 @@ from .cmake_calls import guard_files
 from .cmake_query import Query
 from .cmake_reply import Reply
 
+_CMAKES_OWN = (Rank.BUILD_VARIABLE, Rank.BUILD_ENVIRONMENT)
+
 
 def early(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
     """Until CUDA is enabled, an error about it waits. So does one about the CPU, to the end."""
@@ -31,21 +33,25 @@ def early(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
     if outcome.gpu_failure and query.cuda_is_required and not may_go_on:
         raise outcome.gpu_failure
 
+    asked = request.gpus["cuda"]
     cpu = cpu_goal(request, purpose, plan)
-    gpu = gpu_goal(request.gpus["cuda"], purpose, plan.cuda) if plan.cuda else None
+    gpu = gpu_goal(asked, purpose, plan.cuda) if plan.cuda else None
     projects = project_options.for_each_project(
         query, plan, cpu, gpu, system.env, strict=request.strict
     )
     reply = guard_files(query, system)[0] if request.guard and query.cxx else Reply()
     reply = reply.with_plan(plan)._replace(
         guard=request.guard,
+        cuda_is_off=asked.mode is Mode.OFF and asked.chosen_by.rank not in _CMAKES_OWN,
         users_flags=query.flags_of_user(),
         projects=list(projects),
         option_record=project_options.early_record(query),
     )
     if cpu and (cpu.is_chosen or not query.has_users_cpu_option):
         replacement = "" if cpu.keeps_baseline else " ".join(cpu.flags)
-        reply = reply._replace(replaces_native=True, native_replacement=replacement)
+        reply = reply._replace(
+            replaces_native=True, changes_checks=not cpu.is_native, native_replacement=replacement
+        )
     if gpu:
         reply = _with_list(reply, query, request, plan, gpu, system)
     about_compilers = (*cmake_args.SWITCHES, "host-refused", "broken-compiler")

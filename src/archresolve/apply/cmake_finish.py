@@ -13,25 +13,23 @@ from ..resolver.decide import refuse_warnings
 from . import cmake_settings, compile_options, cpu_edits, genex, other_builds, project_options
 from .audit import Expected, Record
 from .cmake_project import Project, target_key
-from .cmake_query import CACHE, Query, Target, Text
+from .cmake_query import Query, Target
 from .cmake_reply import Reply, status
 from .unedited import Applied, apply
 
 
 def finish(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
-    restored = _restored_cache(query)
-    query = query._replace(texts=(*query.texts, *restored))
-    project = Project(query)
+    project = Project(query, other_builds.findcuda_scripts(query, system))
     build = query.build()._replace(include_dirs=_include_dirs(query))
     request = resolver.parse_request(query.settings(system.env), build, system)
-    unlisted = list(other_builds.findcuda_lines(project, system))
     called = {t.name: options for t in project.compiled if (options := _called_options(project, t))}
 
     reply, applied = Reply(), Applied()
     if query.is_unedited:
-        applied = apply(project, query, request, build, unlisted, called, system)
+        applied = apply(project, query, request, build, called, system)
         reply = cmake_settings.with_inputs(reply, query, request)._replace(
             messages=[status(text) for text in applied.status],
+            checked_for=applied.checked_for,
             users_flags=query.flags_of_user(),
             cached_flags=query.cached_flags(),
             option_record=project_options.final_record(query),
@@ -44,40 +42,26 @@ def finish(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
         {**cpu_goals, **applied.cpu}, {**_gpu_goals_of_calls(project), **applied.gpu}, cxx
     )
 
+    unlisted = other_builds.findcuda_lines(project)
     lines = [*project.built_lines(project.compiled), *unlisted]
     notes = [*applied.notes, *expected.judge(lines, system)]
     if request.strict:
         refuse_warnings(notes)
-    if lines and (expected.cpu or expected.gpu):
-        built = {
-            t.name: t.type == "OBJECT_LIBRARY" for t in project.compiled if t.name in project.built
-        }
-        said = [note.message for note in notes]
-        record = Record(
-            expected, query.binary_dir, built, unlisted, said, request.strict, query.under_pip
-        )
-        if query.can_audit:
-            reply = reply._replace(audit_record=record.dumps())
-        else:
-            message = (
-                "this generator lists no compile lines, so they cannot be checked before the build"
-            )
-            notes.append(
-                note(
-                    "no-audit",
-                    message,
-                    "use Ninja or Makefiles, or run `archresolve check` on the result",
-                )
-            )
-    return reply._replace(edits=[*project.edits(), *restored]), notes
-
-
-def _restored_cache(query: Query) -> list[Text]:
-    """A project may force its flags into the cache, where ours would outlive this configure."""
-    runs = [run for run in query.native_replacements if run not in query.users_flags]
-    query = query._replace(native_replacements=tuple(runs))
-    cached = (text for text in query.texts if text.scope == CACHE)
-    return [t._replace(value=new) for t in cached if (new := query.as_written(t.value)) != t.value]
+    reply = reply._replace(edits=project.edits())
+    if not lines or not (expected.cpu or expected.gpu):
+        return reply, notes
+    if not query.can_audit:
+        message = "this generator lists no compile lines, so they are not checked before the build"
+        fix = "use Ninja or Makefiles, or run `archresolve check` on the result"
+        return reply, [*notes, note("no-audit", message, fix)]
+    built = {
+        t.name: t.type == "OBJECT_LIBRARY" for t in project.compiled if t.name in project.built
+    }
+    said = [each.message for each in notes]
+    record = Record(
+        expected, query.binary_dir, built, unlisted, said, request.strict, query.under_pip
+    )
+    return reply._replace(audit_record=record.dumps()), notes
 
 
 def _include_dirs(query: Query) -> tuple[str, ...]:

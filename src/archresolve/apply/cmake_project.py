@@ -1,5 +1,6 @@
 """A finished CMake project: its targets, the texts that hold their flags, and their lines."""
 
+import copy
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,14 +11,15 @@ from ..flags.gpu_options import GpuOptions
 from ..flags.line import Line, language_of
 from . import cmake_query, genex
 from .cmake_query import COMPILER, DEFINITIONS, DIRECTORY, IMPORTED, SOURCE, Query, Target, Text
+from .link_graph import built_by_default, users_finder
 
 LANGUAGES = ("C", "CXX", "CUDA")
 ARCHITECTURES = "CUDA_ARCHITECTURES"
 INTERFACE_OPTIONS = "INTERFACE_COMPILE_OPTIONS"
+FIXED = (COMPILER, DEFINITIONS, IMPORTED)  # the scopes whose texts CMake cannot change
 
 _COMPILED = ("EXECUTABLE", "STATIC_LIBRARY", "SHARED_LIBRARY", "MODULE_LIBRARY", "OBJECT_LIBRARY")
-_NAME = re.compile(r"[\w.+-]+(?:::[\w.+-]+)*")
-_MAY_MATTER = re.compile(r"-m|arch|code|target|ptx|cubin|optix")
+_MAY_MATTER = re.compile(r"-m|arch|code|target|ptx|cubin|optix|lto|dc|device-c")
 
 Key = Text  # with no value
 
@@ -33,21 +35,44 @@ def source_key(target: Target, source: str, name: str = "COMPILE_OPTIONS") -> Ke
 class Project:
     """The texts can be changed, and edits() then says how."""
 
-    def __init__(self, query: Query) -> None:
-        self._original = {t._replace(value=""): t.value for t in query.texts if t.owner and t.value}
+    def __init__(self, query: Query, scripts: Iterable[Text] = ()) -> None:
+        owned = (text for text in (*query.texts, *scripts) if text.owner and text.value)
+        self._original = {text._replace(value=""): text.value for text in owned}
         self.texts = dict(self._original)
-        self._config = query.config
-        self._compiler_ids = tuple((each.name, each.value) for each in query.compiler_ids)
         self.directories = {directory.path: directory for directory in query.directories}
         self.targets = {target.name: target for target in reversed(query.targets)}
         self.compiled = [t for t in query.targets if t.directory and t.type in _COMPILED]
-        self.built = self._built_by_default()
-        self._inherited = self._interface_options()
+
+        configs = query.configs or (query.config,)
+        values = tuple((each.name, each.value) for each in query.expressions)
+        self._context = genex.Context(config=configs[0], values=values)
+        self.built = set[str]().union(
+            *(
+                built_by_default(self.targets, self.directories, self._context._replace(config=c))
+                for c in configs
+            )
+        )
+        differs = any(_depends_on_config(key, value) for key, value in self.texts.items())
+        self.configs = configs if differs else configs[:1]
+        self._inherited: dict[str, list[Key]] = defaultdict(list)
+        self._inherited_sources: dict[str, list[str]] = defaultdict(list)
+        self._inherit()
+
+    def in_each_config(self) -> list["Project"]:
+        """Views that share the texts. There is one unless the build types differ in their flags."""
+        return [self._view(self._context._replace(config=config)) for config in self.configs]
+
+    def cautiously(self) -> "Project":
+        """A view for editing: a flag under a condition that cannot be told counts as there."""
+        return self._view(self._context._replace(unknown_holds=True))
+
+    @property
+    def config(self) -> str:
+        return self._context.config
 
     def edits(self) -> list[Text]:
         changed = (key for key in self.texts if self.texts[key] != self._original.get(key, ""))
-        fixed = (COMPILER, DEFINITIONS, IMPORTED)
-        return [key._replace(value=self.texts[key]) for key in changed if key.scope not in fixed]
+        return [key._replace(value=self.texts[key]) for key in changed if key.scope not in FIXED]
 
     def add_options(self, key: Key, options: Sequence[str], *, first: bool = False) -> None:
         old = self.texts.get(key, "")
@@ -56,7 +81,9 @@ class Project:
     def sources(self, target: Target) -> Iterator[tuple[str, str]]:
         """Each with its language."""
         as_cuda = set(target.cuda_sources)
-        for source in target.sources:
+        inherited = self._inherited_sources.get(target.name, [])
+        as_cuda.update(source for source in inherited if language_of(source) == "CUDA")
+        for source in dict.fromkeys([*target.sources, *inherited]):
             language = language_of(source)
             if source in as_cuda:
                 yield source, "CUDA"
@@ -69,8 +96,8 @@ class Project:
         keys = [
             Text(COMPILER, language, directory),
             Text(DIRECTORY, variable, directory),
-            Text(DIRECTORY, f"{variable}_{self._config.upper()}", directory),
-            *(Text(DEFINITIONS, "flags", path) for path in reversed(self._upwards(directory))),
+            Text(DIRECTORY, f"{variable}_{self.config.upper()}", directory),
+            Text(DEFINITIONS, "flags", directory),
             target_key(target.name, "COMPILE_FLAGS"),
             target_key(target.name, "COMPILE_OPTIONS"),
             *self._inherited.get(target.name, ()),
@@ -82,7 +109,7 @@ class Project:
         return [key for key in keys if key in self.texts]
 
     def flags(self, keys: Iterable[Key], target: Target, language: str) -> str:
-        context = genex.Context(target.name, language, self._config, self._compiler_ids)
+        context = self._context._replace(target=target.name, language=language)
         values = (self.texts[key] for key in keys)
         return " ".join(genex.evaluate(v, context) for v in values if _MAY_MATTER.search(v))
 
@@ -99,72 +126,52 @@ class Project:
         except InputError:
             return None
 
-    def lines(self, target: Target) -> list[Line]:
-        """What its compile lines will say about the CPU and the GPU."""
+    def built_lines(self, targets: Iterable[Target]) -> list[Line]:
+        """What the compile lines will say about the CPU and the GPU, for those built by default."""
+        built = [target for target in targets if target.name in self.built]
+        views = self.in_each_config()
+        return list(dict.fromkeys(line for view in views for t in built for line in view._lines(t)))
+
+    def _lines(self, target: Target) -> Iterator[Line]:
         shared: dict[str, str] = {}
-        lines = []
         for source, language in self.sources(target):
             if language not in shared:
                 shared[language] = self.target_flags(target, language)
                 if language == "CUDA":
                     shared[language] += _as_flags(self.architectures(target) or GpuOptions())
+                if language == "CUDA" and target.cuda_output:
+                    shared[language] += f" --{target.cuda_output.lower()}"
             own = self.flags(self.source_keys(target, source), target, language)
             is_object = target.type == "OBJECT_LIBRARY"
-            lines.append(Line(target.name, source, language, shared[language], own, is_object))
-        return lines
+            yield Line(target.name, source, language, shared[language], own, is_object)
 
-    def built_lines(self, targets: Iterable[Target]) -> list[Line]:
-        return [line for t in targets if t.name in self.built for line in self.lines(t)]
+    def _view(self, context: genex.Context) -> "Project":
+        view = copy.copy(self)
+        view._context = context
+        return view
 
-    def _upwards(self, path: str) -> list[str]:
-        paths = []
-        while path in self.directories:
-            paths.append(path)
-            path = self.directories[path].parent
-        return paths
-
-    def _built_by_default(self) -> set[str]:
-        pending = [
-            target.name
-            for target in self.targets.values()
-            if target.directory
-            and target.type != "INTERFACE_LIBRARY"
-            and not target.is_excluded
-            and not any(self.directories[p].is_excluded for p in self._upwards(target.directory))
+    def _inherit(self) -> None:
+        options = [
+            k
+            for k, v in self.texts.items()
+            if k.name == INTERFACE_OPTIONS and _MAY_MATTER.search(v)
         ]
-        built = set(pending)
-        while pending:
-            target = self.targets[pending.pop()]
-            names = _NAME.findall(f"{target.links};{target.interface_links};{target.needs}")
-            new = {name for name in names if name in self.targets} - built
-            built |= new
-            pending += new
-        return built
+        with_sources = [target for target in self.targets.values() if target.interface_sources]
+        if not options and not with_sources:
+            return
+        context = self._context._replace(language="CXX", unknown_holds=True)
+        users_of = users_finder(self.targets, lambda links: genex.evaluate(links, context))
+        for key in options:
+            for user in users_of(key.owner):
+                self._inherited[user].append(key)
+        for library in with_sources:
+            for user in users_of(library.name):
+                self._inherited_sources[user] += library.interface_sources
 
-    def _interface_options(self) -> dict[str, list[Key]]:
-        """By target. The walk starts from the few libraries whose options matter."""
-        sources = [
-            key
-            for key, value in self.texts.items()
-            if key.name == INTERFACE_OPTIONS and _MAY_MATTER.search(value)
-        ]
-        users: dict[str, list[str]] = defaultdict(list)
-        passers_on: dict[str, list[str]] = defaultdict(list)
-        for target in self.targets.values() if sources else ():
-            context = genex.Context(target.name, "CXX", self._config, self._compiler_ids)
-            for links, index in ((target.links, users), (target.interface_links, passers_on)):
-                for name in _NAME.findall(genex.evaluate(links, context)):
-                    index[name].append(target.name)
-        inherited: dict[str, list[Key]] = defaultdict(list)
-        for key in sources:
-            carriers, pending = {key.owner}, [key.owner]
-            while pending:
-                new = set(passers_on[pending.pop()]) - carriers
-                carriers |= new
-                pending += new
-            for user in {user for carrier in carriers for user in users[carrier]}:
-                inherited[user].append(key)
-        return inherited
+
+def _depends_on_config(key: Key, value: str) -> bool:
+    is_of_a_config = key.scope == DIRECTORY and not key.name.endswith("_FLAGS")
+    return (is_of_a_config or "CONFIG" in value) and bool(_MAY_MATTER.search(value))
 
 
 def _as_flags(listed: GpuOptions) -> str:

@@ -19,6 +19,7 @@ CURRENT_OPTIONS = "CURRENT_OPTIONS"  # add_compile_options() so far
 DIRECTORY = "DIRECTORY"  # a variable, as it is at the directory's end
 TARGET = "TARGET"
 SOURCE = "SOURCE"
+FILE = "FILE"  # a script of FindCUDA's
 # These two cannot be changed, and `native` has been taken out of them since they were recorded.
 DEFINITIONS = "DEFINITIONS"
 IMPORTED = "IMPORTED"
@@ -60,15 +61,17 @@ class Target(NamedTuple):
     name: str
     type: str = ""
     directory: str = ""  # empty for an imported target or an alias
-    is_excluded: bool = False
+    exclusion: str = ""  # EXCLUDE_FROM_ALL, which beats its directory's if it is set at all
     sources: Words = ()  # as full paths, and without headers
     cuda_sources: Words = ()  # those that CMake compiles as CUDA
+    interface_sources: Words = ()
     links: str = ""
     interface_links: str = ""
     needs: str = ""  # other targets, by add_dependencies() or for their objects
     include_dirs: str = ""
     has_precompiled_header: bool = False
-    takes_one_architecture: bool = False
+    is_unity_build: bool = False
+    cuda_output: str = ""  # PTX or CUBIN, if it is not an object
     is_separable: bool = False
     is_external: bool = False  # an ExternalProject that builds something
     mirrors: str = ""  # the target whose archresolve_cuda_sources() it holds
@@ -105,14 +108,13 @@ class Query(NamedTuple):
     # C and C++.
     cxx: Words = ()
     other_compilers: tuple[Variable, ...] = ()  # by language, each a command as a list
-    compiler_ids: tuple[Variable, ...] = ()  # by language
+    expressions: tuple[Variable, ...] = ()  # the values of $<CXX_COMPILER_ID> and the like
     config: str = ""
     texts: tuple[Text, ...] = ()
     users_flags: str = ""
     knows_users_flags: bool = False  # from an earlier query of this configure
     flags_before: str = ""  # the user's, when this folder was last configured
     flags_after: str = ""  # and what the project had made of them in the cache
-    native_replacements: Words = ()  # flags that were put in the place of -march=native
     cross: bool = False
     osx_architectures: Words = ()
 
@@ -138,6 +140,7 @@ class Query(NamedTuple):
     is_new_folder: bool = False
     option_record: str = ""
     options_set_earlier: Words = ()
+    has_our_gpu_option: bool = False
     has_our_cpu_option: bool = False
     has_users_cpu_option: bool = False
     has_users_gpu_option: bool = False
@@ -146,6 +149,9 @@ class Query(NamedTuple):
     # The finished project.
     is_unedited: bool = False  # under --cmake-args, `run` or the hook
     can_audit: bool = False
+    configs: Words = ()  # of a generator that has several
+    checked_for: str = ""  # the CPU that `native` stood for in the last configure's checks
+    has_read_our_list: bool = False
     offered_architectures: Words = ()  # each list that the project was shown, with commas
     default_architectures: str = ""
     directories: tuple[Directory, ...] = ()
@@ -161,11 +167,6 @@ class Query(NamedTuple):
         cached = self.cached_flags()
         return self.flags_before if cached.strip() == self.flags_after.strip() != "" else cached
 
-    def as_written(self, flags: str) -> str:
-        """With -march=native back where it was replaced."""
-        runs = sorted(self.native_replacements, key=len, reverse=True)
-        return cpu_rules.as_native(flags, (run.split() for run in runs))
-
     def _cxx_flags(self) -> str:
         """To a call, a CPU that the project names counts too, though its `native` does not."""
         users = self.flags_of_user()
@@ -173,12 +174,12 @@ class Query(NamedTuple):
             return users
         options = " ".join(text.value for text in self.texts if text.scope == CURRENT_OPTIONS)
         march = cpu_options.read(genex.evaluate(options, genex.Context(language="CXX"))).march
-        return cpu_rules.without_native(self.as_written(f"{self._general_flags(CURRENT)} {march}"))
+        return cpu_rules.without_native(f"{self._general_flags(CURRENT)} {march}")
 
     def _general_flags(self, scope: str) -> str:
         """The flags for C++, and for the build type or for C where only those name a CPU."""
         values = {text.name: text.value for text in self.texts if text.scope == scope}
-        languages = {compiler.name for compiler in self.compiler_ids}
+        languages = {each.name.partition("_")[0] for each in self.expressions}
         main = "CMAKE_C_FLAGS" if "C" in languages and "CXX" not in languages else "CMAKE_CXX_FLAGS"
         flags, for_c = values.get(main, ""), values.get("CMAKE_C_FLAGS", "")
         for_config = values.get(f"{main}_{self.config.upper()}", "")

@@ -14,6 +14,14 @@ class Message(NamedTuple):
     text: str
 
 
+class Said(NamedTuple):
+    """What there is to say of one part of an unedited project."""
+
+    status: Sequence[str] = ()
+    notes: Sequence[Note] = ()
+    uses_ours: bool = False  # whether the plan's notes on its list or flags hold of this build
+
+
 class ProjectOptions(NamedTuple):
     """What to do at the project() of that name."""
 
@@ -43,6 +51,7 @@ class Reply(NamedTuple):
     cuda_root: str = ""  # set where the build has to be told of the toolkit
     cuda_host: str = ""
     cuda_goal: str = ""  # to be handed back for each target that the call reached
+    cuda_is_off: bool = False  # by one of our settings
     cuda_offered: str = ""  # the list that an unedited project sees
     cuda_defines_early: bool = False  # if not, it only replaces `native` and CMake's default
     torch_list: str = ""
@@ -54,7 +63,9 @@ class Reply(NamedTuple):
     cpu_reason: str = ""
     cpu_options: Sequence[str] = ()  # the flags as compile options
     replaces_native: bool = False
+    changes_checks: bool = False  # the project's compile checks need other flags than `native`
     native_replacement: str = ""
+    checked_for: str = ""
     users_flags: str = ""
     cached_flags: str = ""
 

@@ -27,6 +27,10 @@ def for_cuda(flags: Sequence[str]) -> list[str]:
     return [f"$<$<COMPILE_LANGUAGE:CUDA>:{flag}>" for flag in flags]
 
 
+def in_config(options: Sequence[str], config: str) -> list[str]:
+    return [f"$<$<CONFIG:{config}>:{option}>" for option in options]
+
+
 def _for_host(flags: Sequence[str], languages: Sequence[str]) -> list[str]:
     if "CUDA" not in languages:
         return list(flags)

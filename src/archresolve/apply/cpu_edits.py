@@ -8,7 +8,7 @@ from ..flags.cpu_rules import ProjectCpu
 from ..flags.goal import CpuGoal
 from . import compile_options
 from .cmake_project import INTERFACE_OPTIONS, LANGUAGES, Key, Project, source_key, target_key
-from .cmake_query import COMPILER, DEFINITIONS, DIRECTORY, IMPORTED, Target
+from .cmake_query import COMPILER, DEFINITIONS, DIRECTORY, FILE, IMPORTED, Target
 
 # By language for the whole target, and by path for each source with flags of its own.
 _Options = dict[str, CpuOptions]
@@ -16,15 +16,19 @@ _Options = dict[str, CpuOptions]
 
 def apply(project: Project, targets: Sequence[Target], goal: CpuGoal, own: ProjectCpu) -> None:
     """For the targets of an unedited project."""
-    before = {target.name: _options(project, target) for target in targets}
+    views = project.cautiously().in_each_config()
+    # A mirror has the options of its target.
+    before = [(view, t, _options(view, t)) for view in views for t in targets if not t.mirrors]
     # Also the other build types' flags, and the options that only an export will carry.
     directories = {target.directory for target in targets}
     keys = {key for key in project.texts if key.name == INTERFACE_OPTIONS}
     keys |= {key for key in project.texts if key.scope == DIRECTORY and key.owner in directories}
+    if not goal.is_native:  # these get no more than the level
+        keys |= {key for key in project.texts if key.scope == FILE}
     _swap(project, keys | _keys(project, targets), goal, own)
-    for target in targets:
-        if not target.mirrors:  # which has the options of the target that it mirrors
-            _add(project, target, before[target.name], goal, own)
+    lacks = [(view, t, _lacks(old, _options(view, t), goal, own), old) for view, t, old in before]
+    for view, target, flags, old in lacks:
+        _add(view, target, flags, old)
 
 
 def replace_native(project: Project, targets: Sequence[Target], goal: CpuGoal) -> None:
@@ -38,7 +42,7 @@ def _keys(project: Project, targets: Iterable[Target]) -> set[Key]:
     for target in targets:
         for language in LANGUAGES:
             keys.update(project.target_keys(target, language))
-        for source in target.sources:
+        for source, _ in project.sources(target):
             keys.update(project.source_keys(target, source))
     return keys
 
@@ -61,29 +65,42 @@ def _options(project: Project, target: Target) -> _Options:
     return options
 
 
-def _add(
-    project: Project, target: Target, before: _Options, goal: CpuGoal, own: ProjectCpu
-) -> None:
-    after = _options(project, target)
-    lacks = {name: cpu_rules.additions(before[name], after[name], goal, own) for name in before}
+def _lacks(
+    before: _Options, after: _Options, goal: CpuGoal, own: ProjectCpu
+) -> dict[str, list[str]]:
+    return {name: cpu_rules.additions(before[name], after[name], goal, own) for name in before}
+
+
+def _add(project: Project, target: Target, lacks: dict[str, list[str]], before: _Options) -> None:
+    def add(key: Key, options: list[str], *, first: bool = False) -> None:
+        if len(project.configs) > 1:
+            options = compile_options.in_config(options, project.config)
+        project.add_options(key, options, first=first)
+
     languages_by_flags: dict[tuple[tuple[str, ...], bool], list[str]] = {}
     for language in LANGUAGES:
         sources = [source for source, its in project.sources(target) if its == language]
-        by_source = {source: lacks.get(source, lacks[language]) for source in sources}
+        shared, by_source = lacks[language], {s: lacks.get(s, lacks[language]) for s in sources}
+        if all(flags == shared for flags in by_source.values()):
+            by_source = {}
+        elif target.is_unity_build:
+            # A source with options is left out of it, so the others get only the level.
+            by_source = {source: lacks[source] for source in sources if source in lacks}
+            shared = [flag for flag in shared if cpu_options.read(flag).march]
+        else:
+            if target.has_precompiled_header and language != "CUDA":
+                by_source[_precompiled_header(target, language)] = shared
+            shared = []
+        for source, flags in by_source.items():
+            add(
+                source_key(target, source), compile_options.for_source(flags, language, target.name)
+            )
         # Where no -march was seen, ours goes first, so that one that was missed still wins.
         goes_first = not before[language].march
-        if all(flags == lacks[language] for flags in by_source.values()):
-            key = (tuple(lacks[language]), goes_first)
-            languages_by_flags.setdefault(key, []).append(language)
-            continue
-        if target.has_precompiled_header and language != "CUDA":
-            by_source[_precompiled_header(target, language)] = lacks[language]
-        for source, flags in by_source.items():
-            options = compile_options.for_source(flags, language, target.name)
-            project.add_options(source_key(target, source), options)
-    for (shared, goes_first), languages in languages_by_flags.items():
-        options = compile_options.for_cpu(shared, languages)
-        project.add_options(target_key(target.name, "COMPILE_OPTIONS"), options, first=goes_first)
+        languages_by_flags.setdefault((tuple(shared), goes_first), []).append(language)
+    for (common, goes_first), languages in languages_by_flags.items():
+        options = compile_options.for_cpu(common, languages)
+        add(target_key(target.name, "COMPILE_OPTIONS"), options, first=goes_first)
 
 
 def _precompiled_header(target: Target, language: str) -> str:

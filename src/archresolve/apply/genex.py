@@ -1,12 +1,21 @@
 """Evaluating CMake's generator expressions, as far as choosing flags needs."""
 
 import functools
+import operator
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 _TOKEN = re.compile(r"\$<|[>:,]|[^$>:,]+|\$")
 _CHARACTERS = {"COMMA": ",", "SEMICOLON": ";", "ANGLE-R": ">", "QUOTE": '"'}
 _FALSE = re.compile(r"(?i)|0|OFF|NO|FALSE|N|IGNORE|(.*-)?NOTFOUND")
+_COMPARISONS: dict[str, Callable[[list[int], list[int]], bool]] = {
+    "VERSION_LESS": operator.lt,
+    "VERSION_LESS_EQUAL": operator.le,
+    "VERSION_EQUAL": operator.eq,
+    "VERSION_GREATER_EQUAL": operator.ge,
+    "VERSION_GREATER": operator.gt,
+}
 _UNKNOWN = "\1"
 
 
@@ -14,14 +23,11 @@ class Context(NamedTuple):
     target: str = ""
     language: str = ""
     config: str = ""
-    compiler_ids: tuple[tuple[str, str], ...] = ()  # by language
+    values: tuple[tuple[str, str], ...] = ()  # of $<PLATFORM_ID>, $<CXX_COMPILER_ID> and the like
+    unknown_holds: bool = False  # what a condition that cannot be told is taken to be
 
 
 def evaluate(text: str, context: Context) -> str:
-    """What stands under a condition that cannot be told is left out, unless it has `native`.
-
-    A flag that is wrongly left out is caught by the audit, and `native` is replaced in any case.
-    """
     if "$<" not in text:
         return text
     if "TARGET_PROPERTY:NAME" not in text:
@@ -53,19 +59,22 @@ def _evaluate(text: str, context: Context) -> str:
 
 def _value(name: str, parameters: list[str], context: Context) -> str:
     content = ",".join(parameters)
-    if name in ("1", "BUILD_INTERFACE", "BUILD_LOCAL_INTERFACE", "COMPILE_ONLY"):
+    if name in ("1", "BUILD_INTERFACE", "BUILD_LOCAL_INTERFACE", "COMPILE_ONLY", "DEVICE_LINK"):
         return content
     if name in ("0", "INSTALL_INTERFACE", "LINK_ONLY"):
         return ""
     if _UNKNOWN in name:
-        return content if "=native" in content else ""
+        return content if context.unknown_holds else ""
     if name == "IF" and len(parameters) == 3:
         condition, *branches = parameters
-        if _UNKNOWN in condition:
-            return next((branch for branch in branches if "=native" in branch), "")
-        return branches[0] if condition == "1" else branches[1]
-    if name in _CHARACTERS:
-        return _CHARACTERS[name]
+        if _UNKNOWN not in condition:
+            return branches[0] if condition == "1" else branches[1]
+        # A -march of the project's own goes last, so that nothing of ours is added to it.
+        both = " ".join(sorted(branches, key=lambda branch: "=native" not in branch))
+        return both if context.unknown_holds else ""
+    if not parameters:
+        known = {**_CHARACTERS, **dict(context.values), "CONFIG": context.config}
+        return known.get(name, _UNKNOWN)
     if (name, content) == ("TARGET_PROPERTY", "NAME"):
         return context.target
     holds = _condition(name, parameters, context)
@@ -73,12 +82,12 @@ def _value(name: str, parameters: list[str], context: Context) -> str:
 
 
 def _condition(name: str, parameters: list[str], context: Context) -> bool | None:
-    ids = dict(context.compiler_ids)
+    values = dict(context.values)
     if name == "AND" and "0" in parameters:
         return False
     if name == "OR" and "1" in parameters:
         return True
-    if not parameters or any(_UNKNOWN in parameter for parameter in parameters):
+    if any(_UNKNOWN in parameter for parameter in parameters):
         return None
     first, *rest = parameters
     if name in ("AND", "OR"):
@@ -94,7 +103,13 @@ def _condition(name: str, parameters: list[str], context: Context) -> bool | Non
     if name == "COMPILE_LANGUAGE":
         return context.language in parameters
     if name == "COMPILE_LANG_AND_ID":
-        return first == context.language and ids.get(first) in rest
-    if name.endswith("_COMPILER_ID"):
-        return ids.get(name.removesuffix("_COMPILER_ID")) in parameters
+        return first == context.language and values.get(f"{first}_COMPILER_ID") in rest
+    if name.endswith("_ID"):
+        return values.get(name) in parameters
+    if name in _COMPARISONS and len(rest) == 1:
+        return _COMPARISONS[name](_version(first), _version(rest[0]))
     return None
+
+
+def _version(text: str) -> list[int]:
+    return [*map(int, re.findall("[0-9]+", text)), 0, 0, 0, 0][:4]

@@ -62,9 +62,11 @@ def arguments(program: str, given: Sequence[str], plan: Plan, env: dict[str, str
     if os.path.basename(program).lower() not in ("cmake", "cmake3", "cmake.exe"):
         return list(given)
     ours = cmake_args.cmake_arguments(plan.settings)
+    if any(map(_OTHER_MODES.fullmatch, given)):
+        return list(given)
     if "--workflow" in given:
         return workflow.configure_first(program, given, ours, env)
-    return list(given) if any(map(_OTHER_MODES.fullmatch, given)) else [*given, *ours]
+    return [*given, *ours]
 
 
 def become(program: str, words: Sequence[str], env: dict[str, str]) -> int:

@@ -21,8 +21,6 @@ def configure_first(
     files = ("CMakeUserPresets.json", "CMakePresets.json")
     workflows = (each for name in files for each in _workflows(name, ()))
     workflow = next((each for each in workflows if each.get("name") in names), None)
-    if "--list-presets" in given:
-        return list(given)
     if workflow is None or not workflow.get("steps"):
         message = f"no workflow preset of `cmake {' '.join(given)}` is in the presets files here"
         fix = "run its steps one by one, starting with `archresolve run -- cmake --preset NAME`"

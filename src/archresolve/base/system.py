@@ -99,10 +99,10 @@ class System:
         except OSError:
             return None
 
-    def read_beside(self, folder: str, name: str) -> str:
-        """A regular file's text, by a name that may be relative to the folder. Empty if none."""
+    def read_beside(self, folder: str, name: str) -> str | None:
+        """A regular file's text, by a name that may be relative to the folder."""
         path = os.path.join(folder, name)
-        return self.read(path) or "" if os.path.isfile(path) else ""
+        return self.read(path) if os.path.isfile(path) else None
 
     def find(self, folder: str, pattern: str) -> list[str]:
         return sorted(glob.glob(os.path.join(glob.escape(folder), pattern)))

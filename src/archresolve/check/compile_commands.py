@@ -4,10 +4,11 @@ import functools
 import json
 from collections.abc import Sequence
 
-from ..base.notes import bad_input
+from ..base.notes import bad_input, note
 from ..base.system import System
 from ..base.text import decode
 from ..cpu import compiler
+from ..cuda.model import TargetGpu
 from ..cuda.targets import Targets
 from ..flags import judge
 from ..flags.goal import CpuGoal, GpuChoice, GpuGoal
@@ -23,13 +24,31 @@ def judge_file(path: str, destination: Destination) -> list[Judged]:
     lines = [line for line in _read(path, system) if line.language or line.is_for_gpu]
     findings: dict[Line, list[Finding]] = {line: [] for line in lines}
     for gpu in destination.gpus:
-        problems = judge.judge_gpu(lines, GpuGoal(Targets(), (gpu,), GpuChoice.CARDS))
-        unjudged = {line for line in lines if line.is_for_gpu and not line.gpu.targets}
-        on_gpu = [line for line in findings if line.is_for_gpu]
-        _add(findings, on_gpu, "gpu", gpu.label, problems, unjudged)
+        _judge_gpu(findings, gpu)
     if processor := destination.processor:
         _judge_cpu(findings, processor, system)
     return [Judged(line.source, tuple(found)) for line, found in findings.items()]
+
+
+def _judge_gpu(findings: dict[Line, list[Finding]], gpu: TargetGpu) -> None:
+    lines = [line for line in findings if line.is_for_gpu]
+    unjudged = {line for line in lines if not line.gpu.targets}
+    elsewhere = [
+        line
+        for line in lines
+        if line not in unjudged and not any(t.runs_on(gpu.capability) for t in line.gpu.targets)
+    ]
+    message = "it has a list of its own, only for other chips"
+    other_chips = note("gpu-not-covered", message, "nothing to do, if it is chosen at run time")
+    problems = judge.judge_gpu(lines, GpuGoal(Targets(), (gpu,), GpuChoice.CARDS))
+    _add(
+        findings,
+        lines,
+        "gpu",
+        gpu.label,
+        [judge.Problem(other_chips, elsewhere), *problems],
+        unjudged,
+    )
 
 
 def _judge_cpu(findings: dict[Line, list[Finding]], processor: Processor, system: System) -> None:
@@ -59,11 +78,14 @@ def _add(
 ) -> None:
     notes = {line: problem.note for problem in problems for line in problem.lines}
     for line in lines:
-        if note := notes.get(line):
-            runs = note.severity == "note" or note.code == "ptx-only"
+        if said := notes.get(line):
+            runs = said.severity == "note" or said.code == "ptx-only"
             grade = Grade.NOTHING_FOUND if runs else Grade.FAILS
-            cause = note.message.partition("\n")[0]
-            finding = Finding(part, target, grade, _EVIDENCE, cause, note.fix)
+            cause = said.message.partition("\n")[0]
+            finding = Finding(part, target, grade, _EVIDENCE, cause, said.fix)
+        elif line.is_incomplete:
+            why = "one of its response files cannot be read"
+            finding = Finding(part, target, Grade.NOT_JUDGED, "none", why)
         elif line in unjudged:
             why = "its flags do not say what it is built for, in words that are known here"
             finding = Finding(part, target, Grade.NOT_JUDGED, "none", why)

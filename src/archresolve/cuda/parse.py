@@ -5,6 +5,7 @@ PTX. A dotted one is torch's: machine code, and PTX only with +PTX.
 """
 
 import re
+from collections.abc import Iterable
 
 from ..base.notes import InputError, bad_input, setting, suggest
 from ..settings.values import Mode
@@ -64,12 +65,9 @@ def parse_targets(text: str) -> Targets:
     )
 
 
-def targets_in_flags(flags: str) -> Targets:
-    """The targets that a compiler's command line asks for, whatever else it holds."""
-    words = " ".join(_flag_as_words(flag) for flag in re.finditer(_FLAGS, flags))
-    return Targets.merged(
-        _target(w) for w in re.split(_SEPARATORS, words) if re.fullmatch(_WORD, w)
-    )
+def known_targets(words: Iterable[str]) -> Targets:
+    """From a compiler's command line, where a word that names no target is not our error."""
+    return Targets.merged(_target(word) for word in words if re.fullmatch(_WORD, word))
 
 
 def parse_capability(text: str) -> Capability:

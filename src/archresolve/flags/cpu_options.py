@@ -22,6 +22,7 @@ class CpuOptions(NamedTuple):
     march: str = ""  # the last flag that names a CPU
     switches: tuple[str, ...] = ()  # -mavx2, -mno-avx and the other -m flags, in order
     processor: str = ""  # from --target
+    overridden: tuple[str, ...] = ()  # the earlier flags that name a CPU
 
     @property
     def is_native(self) -> bool:
@@ -62,12 +63,13 @@ def is_native(march: str) -> bool:
 
 @functools.lru_cache(4096)  # most of a build's lines have the same flags
 def read(flags: str) -> CpuOptions:
-    march, switches, processor = "", [], ""
+    marches, switches, processor = [], [], ""
     for flag in text.find(_OPTION, flags):
         if re.fullmatch(MARCH, flag):
-            march = flag
+            marches.append(flag)
         elif flag.startswith("-m"):
             switches.append("-msse4.2" if flag == "-msse4" else flag)
         else:
             processor = family_name(re.split("[= ;]", flag)[1].partition("-")[0])
-    return CpuOptions(march, tuple(switches), processor)
+    *overridden, march = marches or [""]
+    return CpuOptions(march, tuple(switches), processor, tuple(overridden))

@@ -120,11 +120,12 @@ def _sparing(options: CpuOptions, goal: CpuGoal) -> list[str]:
 
 
 def _march_of_whole_project(lines: Sequence[Line]) -> str:
-    """Projects often give their flags to one language alone, and a source may have more."""
-    marches = {cpu_options.read(line.target_flags).march for line in lines} - {""}
+    """The last one that every target has. Projects often give their flags to one language alone."""
     languages = Counter(line.language for line in lines if line.language != "CUDA")
-    if len(marches) != 1 or not languages:
+    if not languages:
         return ""
-    [march], [(main, _)] = marches, languages.most_common(1)
-    of_main = {cpu_options.read(line.target_flags).march for line in lines if line.language == main}
-    return march if of_main == {march} and not cpu_options.is_native(march) else ""
+    [(main, _)] = languages.most_common(1)
+    texts = dict.fromkeys(line.target_flags for line in lines if line.language == main)
+    first, *others = ((*each.overridden, each.march) for each in map(cpu_options.read, texts))
+    common = [march for march in first if all(march in other for other in others)]
+    return common[-1] if common and not cpu_options.is_native(common[-1]) else ""

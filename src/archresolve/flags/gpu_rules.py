@@ -11,7 +11,7 @@ from ..cuda.targets import Suffix, Target, Targets
 from ..cuda.toolkit import Toolkit
 from ..settings.values import Mode
 from .goal import GpuChoice, GpuGoal
-from .gpu_options import GpuOptions
+from .gpu_options import GpuOptions, Output
 
 
 class Place(NamedTuple):
@@ -19,7 +19,8 @@ class Place(NamedTuple):
 
     name: str  # for messages
     is_project_wide: bool = False  # any other list is there because its code needs it
-    takes_one_target: bool = False  # under --ptx or --cubin
+    output: Output = Output.OBJECT
+    may_be_derived: bool = True  # the project has read our list, or was given it
     takes_flags: bool = True  # so that it can have what a CMake list cannot spell
 
 
@@ -42,10 +43,15 @@ class Rewritten(NamedTuple):
 
 def rewrite(own: GpuOptions, goal: GpuGoal, toolkit: Toolkit, place: Place) -> Rewritten:
     """Raises ResolveError if the toolkit would reject all that is left."""
-    result = _rewrite(own, goal, toolkit, place)
-    if place.takes_one_target and len(result.targets) + len(result.from_ptx) > 1:
-        return result._replace(targets=Targets([min(result.targets)]), from_ptx=())
-    return result
+    if place.output is Output.OBJECT:
+        return _rewrite(own, goal, toolkit, place)
+    result = _rewrite(own, goal, toolkit, place._replace(takes_flags=place.output is Output.PTX))
+    if result.targets == own.targets or not result.targets:
+        return result._replace(from_ptx=())
+    oldest = min(result.targets)
+    if place.output is Output.CUBIN:
+        oldest = oldest._replace(machine_code=True, ptx=False)
+    return result._replace(targets=Targets([oldest]), from_ptx=())
 
 
 def _rewrite(own: GpuOptions, goal: GpuGoal, toolkit: Toolkit, place: Place) -> Rewritten:
@@ -57,7 +63,7 @@ def _rewrite(own: GpuOptions, goal: GpuGoal, toolkit: Toolkit, place: Place) -> 
     elif own.keyword:
         every = select.broad(Mode(own.keyword), toolkit, Limits(), jetson=True)
         listed = Targets.merged([*listed, *every])
-    if _is_derived(listed, goal):
+    if _is_derived(listed, goal, place):
         return Rewritten(_with_suffixes_of(listed, goal), is_ours=True)
     if place.is_project_wide and goal.choice is GpuChoice.LIST:
         return Rewritten(goal.targets, notes=_lost_suffixes(listed, goal, place), is_ours=True)
@@ -70,7 +76,7 @@ def _rewrite(own: GpuOptions, goal: GpuGoal, toolkit: Toolkit, place: Place) -> 
     return _without_rejected(result, toolkit, place)
 
 
-def _is_derived(listed: Targets, goal: GpuGoal) -> bool:
+def _is_derived(listed: Targets, goal: GpuGoal, place: Place) -> bool:
     """Whether it is the list that the project was shown, perhaps with suffixes added."""
     if listed.sms != goal.targets.sms:
         return False
@@ -79,7 +85,9 @@ def _is_derived(listed: Targets, goal: GpuGoal) -> bool:
         return {target.name for target in listed} == names
     has_new_suffix = any(target.suffix for target in listed if target.name not in names)
     is_as_shown = all(target == target.real_and_virtual for target in listed)
-    return has_new_suffix or is_as_shown
+    if has_new_suffix:
+        return place.may_be_derived
+    return is_as_shown
 
 
 def _with_suffixes_of(listed: Targets, goal: GpuGoal) -> Targets:

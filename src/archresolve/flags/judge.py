@@ -50,17 +50,21 @@ def judge_cpu(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> 
 
 
 def missed_by_cpu_choice(lines: Sequence[Line], goal: CpuGoal) -> list[Problem]:
-    """The C and C++ lines that our flags should have reached, and that name no CPU at all."""
-    missed = [
-        line
-        for line in lines
-        if line.language in ("C", "CXX") and line.cpu.is_for(goal.family) and not line.cpu.march
+    """The C and C++ lines that name no CPU at all, or all of them if none has our level."""
+    lines = [
+        each for each in lines if each.language in ("C", "CXX") and each.cpu.is_for(goal.family)
     ]
-    if not (goal.is_chosen and goal.flags and missed):
+    if not (goal.is_chosen and goal.flags and lines):
         return []
-    message = f"{_targets(missed)} is built without the flags for {goal}"
-    fix = f"add {goal.flags[0]} to CXXFLAGS and CFLAGS, and configure a new folder"
-    return [Problem(warning("choice-not-reached", message, fix), missed)]
+    if missed := [line for line in lines if not line.cpu.march]:
+        message = f"{_targets(missed)} is built without the flags for {goal}"
+        fix = f"add {goal.flags[0]} to CXXFLAGS and CFLAGS, and configure a new folder"
+        return [Problem(warning("choice-not-reached", message, fix), missed)]
+    if any(line.cpu.march in goal.flags for line in lines):
+        return []
+    marches = some(sorted(line.cpu.march for line in lines))
+    message = f"nothing is built for {goal}: {_targets(lines)} keeps {marches}"
+    return [Problem(warning("choice-not-reached", message, _OWN_OPTION), lines)]
 
 
 def _above_level(
@@ -104,7 +108,7 @@ def main_list(lines: Iterable[Line]) -> list[Line]:
     """The GPU lines that have the commonest list. Any other list is some kernel's own."""
     by_list: dict[object, list[Line]] = defaultdict(list)
     for line in lines:
-        if line.is_for_gpu and not gpu_options.takes_one_target(line.flags):
+        if line.is_for_gpu and gpu_options.output_of(line.flags) is gpu_options.Output.OBJECT:
             by_list[frozenset(line.gpu.targets), line.gpu.keyword].append(line)
     # Of two that are as common, the longer is the likelier to be the general one.
     return max(by_list.values(), key=lambda each: (len(each), len(each[0].gpu.targets)), default=[])

@@ -23,6 +23,7 @@ class Line(NamedTuple):
     target_flags: str
     source_flags: str = ""  # those of this source alone, where they can be told apart
     is_object_library: bool = False
+    is_incomplete: bool = False  # one of its response files cannot be read
 
     @property
     def flags(self) -> str:
@@ -47,21 +48,27 @@ def language_of(source: str) -> str:
     return _LANGUAGES.get(source.rpartition(".")[2], "")
 
 
-def from_compile_command(entry: Mapping[str, object], read: Callable[[str], str]) -> Line:
+def from_compile_command(entry: Mapping[str, object], read: Callable[[str], str | None]) -> Line:
     """An entry of compile_commands.json. ``read`` gives the text of a response file."""
     arguments, source = entry.get("arguments"), str(entry["file"])
     if isinstance(arguments, list):
         command = " ".join(_quoted(str(word)) for word in arguments)
     else:
         command = str(entry["command"])
-    command = _RESPONSE_FILE.sub(lambda found: read(found[1].strip('"')), command)
+    files = {name: read(name.strip('"')) for name in _RESPONSE_FILE.findall(command)}
+    command = _RESPONSE_FILE.sub(lambda found: files[found[1]] or "", command)
     language = language_of(source)
     if re.search(r"\s-x\s*(?:cu|cuda)\s", command):
         language = "CUDA"
     # CMake and Meson name a folder of objects for its target.
     output = f"{entry.get('output', '')} {command}".replace("\\", "/")
     folder = re.search(r"CMakeFiles/([^/]+)\.dir/(?=[^ ]*\.o(?:bj)?\b)|-o ([^ ]+)\.p/", output)
-    return Line((folder[1] or folder[2]) if folder else "", source, language, command)
+    target = (folder[1] or folder[2]) if folder else ""
+    # CMake writes a module map only as it builds, and that holds none of our flags.
+    is_incomplete = any(
+        text is None and not name.endswith(".modmap") for name, text in files.items()
+    )
+    return Line(target, source, language, command, is_incomplete=is_incomplete)
 
 
 def _quoted(word: str) -> str:

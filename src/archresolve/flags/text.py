@@ -8,8 +8,12 @@ import re
 from collections.abc import Callable, Iterator
 
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'[^']*'"""
-# A macro's value or a path may spell a flag without being one.
-_OPAQUE = rf"""(?<![\w-])-[DUIo](?:[^\s;,>"'\\]|\\.|{_QUOTED})*|"-D(?:[^"\\]|\\.)*" """.strip()
+_REST_OF_WORD = rf"""(?:[^\s;,>"'\\]|\\.|{_QUOTED})*"""
+_OTHER_TOOLS = r"assembler|linker|ptxas|nvlink|arch_device|(?:openmp|sycl)-target[\w=-]*"
+# A macro's value or a path may spell a flag without being one, and other tools have a -march too.
+_FOR_OTHER_TOOLS = rf"(?:-W[al],|-X(?:{_OTHER_TOOLS})[ ;=]|-mllvm[ ;])[^\s;>]*"
+_QUOTED_MACRO = r'"-D(?:[^"\\]|\\.)*"'
+_OPAQUE = rf"(?<![\w-])(?:-[DUI]{_REST_OF_WORD}|{_FOR_OTHER_TOOLS})|{_QUOTED_MACRO}"
 _TO_HOST = r"(?:-Xcompiler|--compiler-options)"
 _START = r"(?:(?<![\w/.=+-])|(?<=-Xcompiler=)|(?<=--compiler-options=))"
 _END = r"(?![\w.+-])"
@@ -41,7 +45,9 @@ def replace(flags: re.Pattern[str], text: str, new: Callable[[str], str]) -> str
     if _GONE not in text:
         return text
     text = _HOST_LIST.sub(_close_up, text)
-    return re.sub(rf"(?:[ ;]{_GONE})+$|{_GONE}[ ;]?", "", text)
+    text = re.sub(rf"SHELL:(?:\s*{_GONE})+\s*(?=[;>]|$)", _GONE, text)
+    # One separator goes with it, but never the one that ends a list item which has more.
+    return re.sub(rf"(?:[ ;]{_GONE})+$|(?<![^;]){_GONE};|{_GONE} ?", "", text)
 
 
 def _close_up(host_list: re.Match[str]) -> str:
