@@ -21,7 +21,7 @@ def _for_project() -> dict[str, object]:
             return {}
     except ResolveError as error:
         raise SystemExit(f"archresolve: {error}") from None
-    # Either file can do the whole job, so a project or person may take one of the two variables.
+    # Either file can do the whole job, so a project or a user may take one of the variables.
     return {
         "cmake": {
             "define": {

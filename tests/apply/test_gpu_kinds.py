@@ -126,7 +126,9 @@ def test_a_device_link_gets_targets_that_its_objects_have(tmp_path, cmake, gpus,
     toolkit()
     files = {
         "twice.cu": "__device__ int twice(int x) { return 2 * x; }",
-        "main.cu": "__device__ int twice(int); __global__ void k(int* p) { *p = twice(*p); } int main() {}",
+        "main.cu": """__device__ int twice(int);
+            __global__ void k(int* p) { *p = twice(*p); }
+            int main() {}""",
     }
     body = """set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)
         add_library(a STATIC twice.cu)

@@ -13,7 +13,6 @@ from . import cmake_query, genex
 from .cmake_query import COMPILER, DEFINITIONS, DIRECTORY, IMPORTED, SOURCE, Query, Target, Text
 from .link_graph import built_by_default, users_finder
 
-LANGUAGES = ("C", "CXX", "CUDA")
 ARCHITECTURES = "CUDA_ARCHITECTURES"
 INTERFACE_OPTIONS = "INTERFACE_COMPILE_OPTIONS"
 FIXED = (COMPILER, DEFINITIONS, IMPORTED)  # the scopes whose texts CMake cannot change
@@ -45,6 +44,9 @@ class Project:
 
         configs = query.configs or (query.config,)
         values = tuple((each.name, each.value) for each in query.expressions)
+        self.languages = [
+            each for each in ("C", "CXX", "CUDA") if f"{each}_COMPILER_ID" in dict(values)
+        ]
         self._context = genex.Context(config=configs[0], values=values)
         self.built = set[str]().union(
             *(
@@ -86,8 +88,10 @@ class Project:
         for source in dict.fromkeys([*target.sources, *inherited]):
             language = language_of(source)
             if source in as_cuda:
-                yield source, "CUDA"
-            elif language in ("C", "CXX"):
+                language = "CUDA"
+            elif language == "CUDA":  # it is only listed
+                continue
+            if language in self.languages:
                 yield source, language
 
     def target_keys(self, target: Target, language: str) -> list[Key]:

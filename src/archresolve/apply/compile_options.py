@@ -8,19 +8,26 @@ _NVCC = "$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>"
 
 
 def for_cpu(flags: Sequence[str], languages: Sequence[str], *, marked: bool = False) -> list[str]:
-    """For a target. One option holds them all, since CMake evaluates each many times."""
+    """For a target. An option holds all of the flags, since CMake evaluates each many times."""
     if not flags or not languages:
         return []
-    condition = f"$<COMPILE_LANGUAGE:{','.join(languages)}>"
+    direct = f"$<COMPILE_LANGUAGE:{','.join(languages)}>"
+    options = {direct: f"SHELL:{' '.join(flags)}"}
+    if "CUDA" in languages:
+        options = {
+            f"$<AND:{direct},$<NOT:{_NVCC}>>": options[direct],
+            _NVCC: f"-Xcompiler={','.join(flags)}",
+        }
     if marked:
-        condition = f"$<AND:{MARK},{condition}>"
-    return [f"$<{condition}:SHELL:{' '.join(_for_host(flags, languages))}>"]
+        options = {f"$<AND:{MARK},{condition}>": value for condition, value in options.items()}
+    return [f"$<{condition}:{value}>" for condition, value in options.items()]
 
 
 def for_source(flags: Sequence[str], language: str, target: str) -> list[str]:
     """Other targets of the directory may share a source, and its properties with it."""
     is_target = f"$<STREQUAL:$<TARGET_PROPERTY:NAME>,{target}>"
-    return [f"$<{is_target}:{flag}>" for flag in _for_host(flags, [language])]
+    prefix = f"$<{_NVCC}:-Xcompiler=>" if language == "CUDA" else ""
+    return [f"$<{is_target}:{prefix}{flag}>" for flag in flags]
 
 
 def for_cuda(flags: Sequence[str]) -> list[str]:
@@ -29,9 +36,3 @@ def for_cuda(flags: Sequence[str]) -> list[str]:
 
 def in_config(options: Sequence[str], config: str) -> list[str]:
     return [f"$<$<CONFIG:{config}>:{option}>" for option in options]
-
-
-def _for_host(flags: Sequence[str], languages: Sequence[str]) -> list[str]:
-    if "CUDA" not in languages:
-        return list(flags)
-    return [f"$<{_NVCC}:-Xcompiler=>{flag}" for flag in flags]

@@ -1,5 +1,6 @@
 """Carrying out the CPU rules on a CMake project's texts."""
 
+import functools
 from collections.abc import Iterable, Sequence
 
 from ..flags import cpu_options, cpu_rules
@@ -7,7 +8,7 @@ from ..flags.cpu_options import CpuOptions
 from ..flags.cpu_rules import ProjectCpu
 from ..flags.goal import CpuGoal
 from . import compile_options
-from .cmake_project import INTERFACE_OPTIONS, LANGUAGES, Key, Project, source_key, target_key
+from .cmake_project import INTERFACE_OPTIONS, Key, Project, source_key, target_key
 from .cmake_query import COMPILER, DEFINITIONS, DIRECTORY, FILE, IMPORTED, Target
 
 # By language for the whole target, and by path for each source with flags of its own.
@@ -40,7 +41,7 @@ def replace_native(project: Project, targets: Sequence[Target], goal: CpuGoal) -
 def _keys(project: Project, targets: Iterable[Target]) -> set[Key]:
     keys: set[Key] = set()
     for target in targets:
-        for language in LANGUAGES:
+        for language in project.languages:
             keys.update(project.target_keys(target, language))
         for source, _ in project.sources(target):
             keys.update(project.source_keys(target, source))
@@ -48,15 +49,16 @@ def _keys(project: Project, targets: Iterable[Target]) -> set[Key]:
 
 
 def _swap(project: Project, keys: Iterable[Key], goal: CpuGoal, own: ProjectCpu) -> None:
+    swap = functools.cache(lambda flags: cpu_rules.swap(flags, goal, own))  # most are alike
     for key in keys:
         if key.scope in (DEFINITIONS, IMPORTED):
             project.texts[key] = cpu_rules.without_native(project.texts[key])
         elif key.scope != COMPILER:
-            project.texts[key] = cpu_rules.swap(project.texts[key], goal, own)
+            project.texts[key] = swap(project.texts[key])
 
 
 def _options(project: Project, target: Target) -> _Options:
-    shared = {language: project.target_flags(target, language) for language in LANGUAGES}
+    shared = {language: project.target_flags(target, language) for language in project.languages}
     options = {language: cpu_options.read(flags) for language, flags in shared.items()}
     for source, language in project.sources(target):
         if keys := project.source_keys(target, source):
@@ -78,7 +80,7 @@ def _add(project: Project, target: Target, lacks: dict[str, list[str]], before: 
         project.add_options(key, options, first=first)
 
     languages_by_flags: dict[tuple[tuple[str, ...], bool], list[str]] = {}
-    for language in LANGUAGES:
+    for language in project.languages:
         sources = [source for source, its in project.sources(target) if its == language]
         shared, by_source = lacks[language], {s: lacks.get(s, lacks[language]) for s in sources}
         if all(flags == shared for flags in by_source.values()):

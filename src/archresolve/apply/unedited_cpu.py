@@ -21,7 +21,7 @@ def apply(
     goal: CpuGoal,
     read_march: MarchReader,
 ) -> Said:
-    # What `--print env` or conda exported is nobody's choice, and goes the way of `native`.
+    # What `--print env` or conda exported is not a choice, and goes the way of `native`.
     defaults = [flags.split() for flags in plan.replaces if "native" not in flags]
     for key, value in project.texts.items() if defaults and not goal.keeps_baseline else ():
         project.texts[key] = cpu_rules.as_native(value, defaults)

@@ -1,4 +1,4 @@
-"""From what a person names (a file, wheel, folder or distribution) to the binaries in it."""
+"""From what the user names (a file, wheel, folder or distribution) to the binaries in it."""
 
 import contextlib
 import mmap

@@ -46,7 +46,7 @@ def identify(name: str, pci_device: int | None = None) -> Capability | None:
 
 
 def parse_card(text: str) -> Card:
-    """For a card that a person names."""
+    """For a card that the user names."""
     name = " ".join(text.split())
     if number := re.fullmatch(r"(?:sm_?|compute_)?(1[0-9]|[2-9])\.?([0-9])[af]?", name.lower()):
         capability = Capability(int(number[1]), int(number[2]))
