@@ -254,3 +254,18 @@ def test_a_check_sees_the_chosen_level_wherever_native_stands(tmp_path, cmake, c
         {check}
         message("compiles: ${{HAS}}")"""
     assert "compiles: TRUE" in Unedited(tmp_path, cmake, "CXX", body).apply("--cpu", "x86-64-v2")
+
+
+def test_native_loses_no_macro_and_a_linter_gets_only_flags_that_clang_knows(tmp_path, cmake):
+    linter = tools.program("true")
+    body = f"""add_compile_options(-march=native)
+        add_library(a macros.cpp)
+        add_library(linted any.cpp)
+        set_property(TARGET linted PROPERTY CXX_CLANG_TIDY {linter})"""
+    said = tools.run("c++", "-march=native", "-dM", "-E", "-x", "c++", "/dev/null").stdout
+    macros = set(re.findall(r"#define (__(?:ABM|PRFCHW|XSAVEOPT|FSGSBASE|CLFLUSHOPT)__) ", said))
+    text = "".join(f"#ifndef {name}\n#error {name}\n#endif\n" for name in macros)
+    built = Unedited(tmp_path, cmake, "CXX", body, {"macros.cpp": text})
+    built.apply_and_build()
+    clang = tools.program("clang++-19")
+    tools.run(clang, *built.cpu_flags("any.cpp"), "-fsyntax-only", built.source / "any.cpp")

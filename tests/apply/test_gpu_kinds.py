@@ -102,7 +102,7 @@ def test_a_switch_of_toolkit_is_announced_only_if_it_is_made(tmp_path, gpus, mon
     assert "using that one" not in built.apply(after=["-DCMAKE_CUDA_ARCHITECTURES=120"], fails=True)
     built.build_dir = tmp_path / "another"
     assert "using that one" in built.apply()
-    assert built.compile_line("kernel.cu").startswith(folders[1])
+    assert "sm_120" in embedded(built.built("liba.a"))
 
 
 def test_a_word_that_only_the_project_knows_is_left_to_it(tmp_path, gpus, toolkit, monkeypatch):
@@ -158,7 +158,7 @@ def test_flags_that_allow_only_some_targets_still_compile(tmp_path, toolkit):
         endforeach()"""
     built = Unedited(tmp_path, None, "CUDA", body)
     built.apply_and_build("--gpu", "H100", "--gpu", "T4")
-    assert not [line for line in built.lines() if "native" in line]
+    assert not [line for line in built.lines() if "=native" in line]
 
 
 @pytest.mark.parametrize(

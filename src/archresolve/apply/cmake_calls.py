@@ -56,7 +56,9 @@ def _cpu_options(query: Query, request: Request, plan: Plan) -> list[str]:
             for_c = cpu_options.read(text.value)
             if for_c.march and not for_c.is_native:
                 languages.remove("C")
-    return compile_options.for_cpu(plan.cpu.flags, languages, marked=True)
+    return compile_options.for_cpu(
+        plan.cpu.flags, plan.cpu.compiler_specific, languages, marked=True
+    )
 
 
 def _edits(query: Query, plan: Plan) -> list[Text]:

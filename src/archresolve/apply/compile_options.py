@@ -1,33 +1,51 @@
 """Our flags as values of CMake's COMPILE_OPTIONS."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 # Always true. It lets the options of an archresolve_cpu() call be known again.
 MARK = "$<BOOL:archresolve>"
 _NVCC = "$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>"
+# clang-tidy is given the compiler's line, and stops at a flag such as gcc's -mabm.
+_NO_OTHER_READER = (
+    "$<COMPILE_LANGUAGE:C,CXX>,"
+    "$<NOT:$<BOOL:$<TARGET_PROPERTY:C_CLANG_TIDY>$<TARGET_PROPERTY:CXX_CLANG_TIDY>>>"
+)
 
 
-def for_cpu(flags: Sequence[str], languages: Sequence[str], *, marked: bool = False) -> list[str]:
-    """For a target. An option holds all of the flags, since CMake evaluates each many times."""
-    if not flags or not languages:
-        return []
+def for_cpu(
+    flags: Sequence[str],
+    specific: Collection[str],
+    languages: Sequence[str],
+    *,
+    marked: bool = False,
+) -> list[str]:
+    """For a target. ``specific`` names the flags that only the C and C++ compilers have confirmed.
+
+    An option holds many flags, since CMake evaluates each option many times.
+    """
+    common = [flag for flag in flags if flag not in specific]
     direct = f"$<COMPILE_LANGUAGE:{','.join(languages)}>"
-    options = {direct: f"SHELL:{' '.join(flags)}"}
-    if "CUDA" in languages:
-        options = {
-            f"$<AND:{direct},$<NOT:{_NVCC}>>": options[direct],
-            _NVCC: f"-Xcompiler={','.join(flags)}",
-        }
-    if marked:
-        options = {f"$<AND:{MARK},{condition}>": value for condition, value in options.items()}
-    return [f"$<{condition}:{value}>" for condition, value in options.items()]
+    options = {}
+    if common and "CUDA" in languages:
+        options[f"{direct},$<NOT:{_NVCC}>"] = f"SHELL:{' '.join(common)}"
+        options[_NVCC] = f"-Xcompiler={','.join(common)}"
+    elif common:
+        options[direct] = f"SHELL:{' '.join(common)}"
+    if rest := [flag for flag in flags if flag in specific]:
+        options[f"{direct},{_NO_OTHER_READER}"] = f"SHELL:{' '.join(rest)}"
+    mark = f"{MARK}," if marked else ""
+    return [f"$<$<AND:{mark}{conditions}>:{value}>" for conditions, value in options.items()]
 
 
-def for_source(flags: Sequence[str], language: str, target: str) -> list[str]:
+def for_source(
+    flags: Sequence[str], specific: Collection[str], language: str, target: str
+) -> list[str]:
     """Other targets of the directory may share a source, and its properties with it."""
     is_target = f"$<STREQUAL:$<TARGET_PROPERTY:NAME>,{target}>"
     prefix = f"$<{_NVCC}:-Xcompiler=>" if language == "CUDA" else ""
-    return [f"$<{is_target}:{prefix}{flag}>" for flag in flags]
+    options = [f"$<{is_target}:{prefix}{flag}>" for flag in flags if flag not in specific]
+    condition = f"$<AND:{is_target},{_NO_OTHER_READER}>"
+    return options + [f"$<{condition}:{flag}>" for flag in flags if flag in specific]
 
 
 def for_cuda(flags: Sequence[str]) -> list[str]:

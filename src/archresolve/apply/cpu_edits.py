@@ -1,7 +1,7 @@
 """Carrying out the CPU rules on a CMake project's texts."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from ..flags import cpu_options, cpu_rules
 from ..flags.cpu_options import CpuOptions
@@ -29,13 +29,17 @@ def apply(project: Project, targets: Sequence[Target], goal: CpuGoal, own: Proje
     _swap(project, keys | _keys(project, targets), goal, own)
     lacks = [(view, t, _lacks(old, _options(view, t), goal, own), old) for view, t, old in before]
     for view, target, flags, old in lacks:
-        _add(view, target, flags, old)
+        _add(view, target, flags, old, goal.compiler_specific)
 
 
 def replace_native(project: Project, targets: Sequence[Target], goal: CpuGoal) -> None:
     """For the targets that archresolve_cpu() gave their flags: a later `native` would win."""
     keys = {key for key in _keys(project, targets) if key.scope != DIRECTORY}
-    _swap(project, keys, goal, ProjectCpu())
+    shared = {key for key in keys if key.name == INTERFACE_OPTIONS}
+    _swap(project, shared, goal, ProjectCpu())
+    for key in keys - shared:
+        if "=native" in project.texts[key] and key.scope != COMPILER:
+            project.texts[key] = cpu_rules.without_native(project.texts[key])
 
 
 def _keys(project: Project, targets: Iterable[Target]) -> set[Key]:
@@ -73,7 +77,13 @@ def _lacks(
     return {name: cpu_rules.additions(before[name], after[name], goal, own) for name in before}
 
 
-def _add(project: Project, target: Target, lacks: dict[str, list[str]], before: _Options) -> None:
+def _add(
+    project: Project,
+    target: Target,
+    lacks: dict[str, list[str]],
+    before: _Options,
+    specific: Collection[str],
+) -> None:
     def add(key: Key, options: list[str], *, first: bool = False) -> None:
         if len(project.configs) > 1:
             options = compile_options.in_config(options, project.config)
@@ -95,13 +105,14 @@ def _add(project: Project, target: Target, lacks: dict[str, list[str]], before: 
             shared = []
         for source, flags in by_source.items():
             add(
-                source_key(target, source), compile_options.for_source(flags, language, target.name)
+                source_key(target, source),
+                compile_options.for_source(flags, specific, language, target.name),
             )
         # Where no -march was seen, ours goes first, so that one that was missed still wins.
         goes_first = not before[language].march
         languages_by_flags.setdefault((tuple(shared), goes_first), []).append(language)
     for (common, goes_first), languages in languages_by_flags.items():
-        options = compile_options.for_cpu(common, languages)
+        options = compile_options.for_cpu(common, specific, languages)
         add(target_key(target.name, "COMPILE_OPTIONS"), options, first=goes_first)
 
 

@@ -41,7 +41,8 @@ def apply(
         edits.apply(targets, [*offered, query.default_architectures], may_derive=may_derive)
         uses_ours, notes = edits.uses_ours, edits.notes
 
-    main = judge.main_list([*project.built_lines(targets), *other_builds.findcuda_lines(project)])
+    lines = [*project.built_lines(targets), *other_builds.findcuda_lines(project)]
+    main = judge.main_list(lines, goal.wanted)
     if not main or not main[0].gpu:
         return Said([], notes, uses_ours)
     built = main[0].gpu

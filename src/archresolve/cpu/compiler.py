@@ -143,7 +143,7 @@ class _Trial:
         """The most of ``wanted`` that can be had. Usually the first attempt is the answer."""
         family = self._family
         flags = spell(family, family.level_of(wanted), wanted)
-        more = (*native.other_features, *native.tuning)
+        more = (*native.tuning, *native.other_features)
         refusal = self._refusal(flags, wanted, more)
         if refusal is None:
             return flags._replace(options=flags.options + more)

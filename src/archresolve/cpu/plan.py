@@ -1,5 +1,6 @@
 """The CPU part of the answer."""
 
+import re
 from typing import NamedTuple
 
 from .features import Family, Features
@@ -22,6 +23,16 @@ class CpuPlan(NamedTuple):
     @property
     def flags(self) -> list[str]:
         return list(self.options)
+
+    @property
+    def compiler_specific(self) -> tuple[str, ...]:
+        """The flags that were taken from one compiler's -march=native. Another may refuse them."""
+        if not (self.is_native and self.family):
+            return ()
+        known = self.family.features
+        return tuple(
+            f for f in self.options if re.fullmatch(r"-m[\w.-]+", f) and f[2:] not in known
+        )
 
     @property
     def spec(self) -> str:

@@ -25,6 +25,7 @@ class CpuGoal(NamedTuple):
     is_native: bool = False  # it has all that this machine has
     is_ceiling: bool = False  # code above it may not run: for a package, or under cpu-max
     keeps_baseline: bool = False  # a distribution's, which gets none of our flags
+    compiler_specific: tuple[str, ...] = ()  # of the flags
 
     def __str__(self) -> str:
         level = self.family.level_of(self.features)
@@ -39,8 +40,10 @@ class CpuGoal(NamedTuple):
 
     @classmethod
     def loads(cls, text: str) -> "CpuGoal":
-        family, features, flags, *switches = json.loads(text)
-        return cls(FAMILIES[family], frozenset(features), tuple(flags), *switches)
+        family, features, flags, *switches, specific = json.loads(text)
+        return cls(FAMILIES[family], frozenset(features), tuple(flags), *switches)._replace(
+            compiler_specific=tuple(specific)
+        )
 
 
 def cpu_goal(request: Request, purpose: Purpose, plan: Plan) -> CpuGoal | None:
@@ -59,6 +62,7 @@ def cpu_goal(request: Request, purpose: Purpose, plan: Plan) -> CpuGoal | None:
         cpu.is_native,
         is_ceiling=is_package or bool(request.cpu.maximums),
         keeps_baseline=purpose.runs_on is RunsOn.DISTRIBUTION_USERS and not is_chosen,
+        compiler_specific=cpu.compiler_specific,
     )
 
 

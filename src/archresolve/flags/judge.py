@@ -10,6 +10,7 @@ from ..cpu.features import Features
 from ..cpu.x86 import X86_64
 from ..cuda import select
 from ..cuda.limits import best_for
+from ..cuda.model import TargetGpu
 from ..cuda.targets import Targets
 from . import gpu_options
 from .cpu_options import CpuOptions, MarchReader
@@ -71,7 +72,16 @@ def _above_level(
     above: Sequence[Line], lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader
 ) -> list[Problem]:
     """A library or program that is wholly above the level cannot run. A part may be chosen."""
-    in_all, in_above = (Counter(line.target for line in each) for each in (lines, above))
+    # Flags are seldom passed on to nvcc's host compiler, so CUDA sources do not make a part.
+    with_host_code = {line.target for line in lines if line.language != "CUDA"}
+    in_all, in_above = (
+        Counter(
+            line.target
+            for line in each
+            if line.language != "CUDA" or line.target not in with_host_code
+        )
+        for each in (lines, above)
+    )
     whole, parts, names = [], [], set()
     for line in above:
         has_all = in_above[line.target] == in_all[line.target]
@@ -104,18 +114,24 @@ def _flags_above(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) 
     return some(sorted(flags), 6)
 
 
-def main_list(lines: Iterable[Line]) -> list[Line]:
+def main_list(lines: Iterable[Line], cards: Sequence[TargetGpu]) -> list[Line]:
     """The GPU lines that have the commonest list. Any other list is some kernel's own."""
     by_list: dict[object, list[Line]] = defaultdict(list)
     for line in lines:
         if line.is_for_gpu and gpu_options.output_of(line.flags) is gpu_options.Output.OBJECT:
             by_list[frozenset(line.gpu.targets), line.gpu.keyword].append(line)
-    # Of two that are as common, the longer is the likelier to be the general one.
-    return max(by_list.values(), key=lambda each: (len(each), len(each[0].gpu.targets)), default=[])
+
+    def weight(each: list[Line]) -> tuple[int, int, int]:
+        # Of two that are as common, the one that serves more is the likelier to be the general one.
+        targets = each[0].gpu.targets
+        served = sum(any(target.runs_on(card.capability) for target in targets) for card in cards)
+        return len(each), served, len(targets)
+
+    return max(by_list.values(), key=weight, default=[])
 
 
 def judge_gpu(lines: Sequence[Line], goal: GpuGoal) -> list[Problem]:
-    main = main_list(lines)
+    main = main_list(lines, goal.wanted)
     if not main or main[0].gpu.keyword:
         return []
     listed = Targets(sorted(main[0].gpu.targets))
@@ -137,7 +153,7 @@ def missed_by_gpu_goal(lines: Sequence[Line], goal: GpuGoal) -> list[Problem]:
     missed = [line for line in on_gpu if not line.gpu]
     if goal.is_chosen or not goal.cards:
         missed += [line for line in on_gpu if line.gpu.keyword == "native"]
-    main = main_list(on_gpu)
+    main = main_list(on_gpu, goal.wanted)
     if not missed and main and _has_unwanted(main[0].gpu.targets, goal):
         missed = main
     if not missed or not goal.targets:
