@@ -5,7 +5,6 @@ from argparse import Namespace
 from ..apply import cmake_args
 from ..base.notes import ResolveError, bad_input, suggest
 from ..base.system import System
-from ..cuda.select import no_toolkit
 from ..resolver.plan import Plan
 from ..settings.values import Settings, SettingValue
 from . import common, planning
@@ -48,6 +47,7 @@ def _whole(plan: Plan, arguments: Namespace, system: System) -> str:
 def _value(what: str, own: list[SettingValue], system: System) -> tuple[Plan, str]:
     if what not in PRINTABLE:
         raise bad_input("bad-usage", f"--print has no value {what!r}", suggest(what, PRINTABLE))
+    from ..cuda.select import no_toolkit
     from ..output import env
     from ..output.projects import ggml, torch
 

@@ -15,14 +15,6 @@ from .x86 import X86_64
 _ALWAYS_LISTED = {X86_64: {"fpu", "sse2"}, AARCH64: {"fp", "asimd"}}
 _WORDS = re.compile(r"[a-z0-9_ \t]+")
 _CUT = re.compile(r"(\.\.\.|…|(?<=\w)>)\s*$")
-# What is left of a Chinese label that was saved as GBK. A colon alone ends as U+FFFD.
-_GBK_LABEL = "型号名称：".encode("gbk").decode(errors="replace")
-_BRAND = re.compile(
-    r"(?:(?:^\W*(?:model name|型号名称|machdep\.cpu\.brand_string|cpu)\s*[:：=]"
-    rf"|{_GBK_LABEL})\s*(\D.*)"
-    r"|[:：\ufffd]\s*((?:\d+th Gen )?(?:Intel\(R\)|INTEL\(R\)|AMD (?:EPYC|Ryzen)).*))",
-    re.I,
-)
 _OTHER_FAMILY = (
     r"[:：\ufffd]\s*(?:(ppc64le|ppc64|s390x|riscv64|loongarch64|armv[67]l)\s*$|(POWER)\d|(rv64)i)"
 )
@@ -35,14 +27,29 @@ class Reading(NamedTuple):
 
 
 def read(lines: Sequence[str]) -> Reading:
-    brands = (_BRAND.search(line) for line in lines if len(line) < 300)
-    name = next((" ".join((b[1] or b[2]).split()) for b in brands if b), "")
+    name = " ".join(_brand(lines).split())
     lists = dict.fromkeys(_feature_lists(lines))
     cpus = [Cpu.from_words(family.name, name, text.split()) for family, text, _ in lists]
     cpus = cpus or _from_sysctl(lines, name) or _of_another_family(lines, name)
     # Linux lists `lm` well after `sse2`, so a list without it has lost its end.
     cut = any(cut or (family is X86_64 and " lm " not in f"{text} ") for family, text, cut in lists)
     return Reading(tuple(dict.fromkeys(cpus)), cut)
+
+
+def _brand(lines: Sequence[str]) -> str:
+    for line in lines:
+        if line.startswith("model name\t: "):  # every build reads this form, so it is kept quick
+            return line.partition(":")[2]
+    # What is left of a Chinese label that was saved as GBK. A colon alone ends as U+FFFD.
+    gbk_label = "型号名称：".encode("gbk").decode(errors="replace")
+    brand = re.compile(
+        r"(?:(?:^\W*(?:model name|型号名称|machdep\.cpu\.brand_string|cpu)\s*[:：=]"
+        rf"|{gbk_label})\s*(\D.*)"
+        r"|[:：\ufffd]\s*((?:\d+th Gen )?(?:Intel\(R\)|INTEL\(R\)|AMD (?:EPYC|Ryzen)).*))",
+        re.I,
+    )
+    found = (brand.search(line) for line in lines if len(line) < 300)
+    return next((each[1] or each[2] for each in found if each), "")
 
 
 def _feature_lists(lines: Sequence[str]) -> Iterator[tuple[Family, str, bool]]:
