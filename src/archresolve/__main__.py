@@ -1,3 +1,3 @@
 from .cli.main import console
 
-raise SystemExit(console())
+console()

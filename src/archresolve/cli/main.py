@@ -5,6 +5,7 @@ import contextlib
 import gc
 import importlib
 import io
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -44,12 +45,14 @@ class _Parser(argparse.ArgumentParser):
         raise bad_input("bad-usage", message, f"see `{self.prog} --help`")
 
 
-def console() -> int:
-    """The process is short and makes no cycles to speak of, so collecting them only costs time."""
+def console() -> NoReturn:
+    """The process is short, so collecting garbage and unloading modules would only cost time."""
     gc.disable()
+    sys.setswitchinterval(0.0005)  # or a thread that imports holds up one that starts a program
     status = main()
-    gc.freeze()
-    return status
+    with contextlib.suppress(AttributeError, OSError):  # it may be closed; main() flushed stdout
+        sys.stderr.flush()
+    os._exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

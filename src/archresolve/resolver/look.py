@@ -19,7 +19,7 @@ from ..mlu import toolkit as neuware
 from ..settings.sources import unknown_variables
 from ..settings.values import Mode, Rank
 from . import cpu
-from .facts import DEVICES, REQUIRES, Facts, GpuFacts
+from .facts import CPU, DEVICES, REQUIRES, Facts, GpuFacts
 from .purpose import purpose_of
 from .request import Request
 
@@ -29,11 +29,13 @@ def look(request: Request, build: Build, system: System, parts: Collection[str])
         facts = _at_purpose(request, build, system, frozenset(parts))
         # A driver is the slowest to answer, so the CPU's rounds run while it does.
         gpus = {v.NAME: Task(partial(_at_gpus, v, request, facts, system)) for v in request.vendors}
+        cxx = Task(partial(_at_cxx, request, facts, system))
         facts = _at_this_machine(facts, system)
         if cpu.depends_on_gpus(request, facts):
             facts = facts._replace(gpus={name: task.result() for name, task in gpus.items()})
         if family := cpu.family_of_flags(request, facts):
-            facts = _try_flags(request, _at_compilers(request, facts, system), family, system)
+            facts = _at_compilers(request, facts, cxx.result(), system)
+            facts = _try_flags(request, facts, family, system)
         facts = facts._replace(gpus={name: task.result() for name, task in gpus.items()})
         if family and facts.compilers and (hosts := _new_host_compilers(facts, system)):
             facts = facts._replace(compilers=(*facts.compilers, *hosts))
@@ -95,10 +97,15 @@ def _at_gpus(vendor: Vendor, request: Request, facts: Facts, system: System) -> 
     return GpuFacts(*local.result(), toolchains) if local else GpuFacts(toolchains=toolchains)
 
 
-def _at_compilers(request: Request, facts: Facts, system: System) -> Facts:
+def _at_cxx(request: Request, facts: Facts, system: System) -> Compiler | None:
+    if facts.cxx or CPU not in facts.parts or request.cpu.mode is Mode.OFF:
+        return facts.cxx
+    return compiler.find(facts.build.cxx, request.cpu.cxx, system)
+
+
+def _at_compilers(request: Request, facts: Facts, cxx: Compiler | None, system: System) -> Facts:
     """Finds every compiler that will get the CPU flags, the C++ one first."""
     build, named, family = facts.build, request.cpu.cxx, facts.purpose.cpu_family
-    cxx = facts.cxx or compiler.find(build.cxx, named, system)
     if cxx is None:
         return facts
     if cxx.family != family:
