@@ -1,5 +1,5 @@
 # As a subproject (FetchContent, add_subdirectory) this only provides the CMake module, which needs
-# nothing built. At the top it builds the probe for the Python package.
+# nothing built. At the top it builds the compiled parts of the Python package.
 if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     set(CMAKE_MODULE_PATH ${CMAKE_MODULE_PATH} "${CMAKE_CURRENT_LIST_DIR}/cmake" PARENT_SCOPE)
     include("${CMAKE_CURRENT_LIST_DIR}/cmake/ArchResolve.cmake")
@@ -9,8 +9,17 @@ endif()
 cmake_minimum_required(VERSION 3.18...4.5)
 project(archresolve LANGUAGES CXX)
 
-# The probe has to load on the oldest CPU, whatever CXXFLAGS asks for.
-foreach(variable IN ITEMS CMAKE_CXX_FLAGS CMAKE_CXX_FLAGS_RELEASE)
+# Without a C compiler, `archresolve run` says that it cannot see compiler calls.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    include(CheckLanguage)
+    check_language(C)
+    if(CMAKE_C_COMPILER)
+        enable_language(C)
+    endif()
+endif()
+
+# What is built here has to load on the oldest CPU, whatever CFLAGS and CXXFLAGS ask for.
+foreach(variable IN ITEMS CMAKE_C_FLAGS CMAKE_C_FLAGS_RELEASE CMAKE_CXX_FLAGS CMAKE_CXX_FLAGS_RELEASE)
     string(REGEX REPLACE " [-/]arch:[^ ]+" "" ${variable} " ${${variable}}")
     string(REGEX MATCHALL " -m[^ ]+" machine_flags "${${variable}}")
     list(FILTER machine_flags EXCLUDE REGEX "^ -m(32|64|abi=|macos|branch-protection)")
@@ -23,6 +32,12 @@ find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 pybind11_add_module(_probe NO_EXTRAS csrc/probe/module.cpp)
 target_compile_features(_probe PRIVATE cxx_std_17)
+
+if(CMAKE_C_COMPILER_LOADED)
+    add_library(intercept MODULE csrc/intercept/preload.c)
+    set_target_properties(intercept PROPERTIES OUTPUT_NAME archresolve-intercept C_STANDARD 11)
+    install(TARGETS intercept LIBRARY DESTINATION archresolve)
+endif()
 
 install(TARGETS _probe LIBRARY DESTINATION archresolve)
 install(FILES src/archresolve.pth src/archresolve.start src/_archresolve_provider.py DESTINATION .)

@@ -201,8 +201,9 @@ def test_what_env_and_run_export(monkeypatch):
         f"CUDA_HOME={nvcc.parents[1].resolve()}",
     }
     shell = tools.run("sh", "-c", printed("env", *settings) + "\nenv").stdout.splitlines()
-    flags = {"CFLAGS=-march=x86-64-v3", "CXXFLAGS=-march=x86-64-v3"}
-    assert {*both, *flags, f"CUDACXX={nvcc}"} <= set(shell)
+    assert {*both, f"CUDACXX={nvcc}"} <= set(shell)
+    flagged = {line.partition("=")[0] for line in shell if line.endswith(" -march=x86-64-v3")}
+    assert flagged == {"CFLAGS", "CXXFLAGS"}
     child = tools.archresolve("run", *settings, "--", "env").stdout.splitlines()
     assert both <= set(child)
     [arguments] = [line for line in child if line.startswith("CMAKE_ARGS=")]

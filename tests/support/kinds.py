@@ -17,15 +17,14 @@ _NEEDS = {
     "aes.cpp": "__AES__",
     "no_aes.cpp": "!__AES__",
 }
+SOURCES = {name: f"#if !({need})\n#error wrong flags\n#endif\n" for name, need in _NEEDS.items()}
 
 
 class Unedited(Project):
     def __init__(self, folder, cmake, languages, body, files=(), name="p", generator="Ninja"):
         text = f"cmake_policy(VERSION 3.19)\nproject({name} {languages})\n{body}"
         super().__init__(folder, None, cmake, generator, text)
-        self.write(
-            {name: f"#if !({need})\n#error wrong flags\n#endif\n" for name, need in _NEEDS.items()}
-        )
+        self.write(SOURCES)
         self.write({"any.cpp": "int any;", "other.cu": "__global__ void other() {}", **dict(files)})
 
     def apply_and_build(self, *settings, **options):

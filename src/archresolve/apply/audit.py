@@ -73,8 +73,14 @@ def audit(record_file: str, system: System) -> int:
     """Prints what will be built and what is wrong with it. Returns the exit status."""
     with open(record_file, encoding="utf-8") as file:
         record = Record.loads(file.read())
-    lines = [*_generated_lines(record, system), *record.unlisted]
+    lines = _generated_lines(record, system)
+    if not system.env.is_under_run:  # which rewrites FindCUDA's lines, and judges them itself
+        lines += record.unlisted
     notes = [n for n in record.expected.judge(lines, system) if n.message not in record.said]
+    if system.env.is_under_run and notes:
+        from .intercept.channel import report_configure
+
+        report_configure(notes, system.env)
     status = 0
     try:
         refuse_warnings(notes if record.strict else [])

@@ -6,7 +6,7 @@ from .. import resolver
 from ..base.notes import Note, warning
 from ..base.system import System
 from ..cpu import compiler, guard
-from ..cuda import messages
+from ..cuda import advice
 from ..cuda.parse import parse_targets
 from ..cuda.plan import CudaPlan
 from ..cuda.request import parse_limits
@@ -92,7 +92,7 @@ def sources(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
         feature, _ = beyond
         if any(feature.is_in(target.capability) for target in of_target):
             message = f"the {feature.name} sources are left out, since {toolkit} cannot build them"
-            fix = messages.install(feature.first_release, or_newer=True)
+            fix = advice.install(feature.first_release, or_newer=True)
             notes.append(warning("toolkit-lacks-feature", message, fix))
     return Reply(cuda_architectures=targets.architectures, cuda_sms=targets.sms), notes
 

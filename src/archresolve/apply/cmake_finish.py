@@ -43,8 +43,11 @@ def finish(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
     )
 
     unlisted = other_builds.findcuda_lines(project)
-    lines = [*project.built_lines(project.compiled), *unlisted]
-    notes = [*applied.notes, *expected.judge(lines, system)]
+    listed = project.built_lines(project.compiled)
+    lines = [*listed, *unlisted]
+    notes = [*applied.notes, *expected.judge(listed if system.env.is_under_run else lines, system)]
+    if system.env.is_under_run and unlisted and expected.gpu:
+        notes.append(other_builds.FINDCUDA_UNDER_RUN)
     if request.strict:
         refuse_warnings(notes)
     reply = reply._replace(edits=project.edits())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..base.notes import Note, ResolveError, error
+from ..base.notes import Note, ResolveError, internal_error
 from ..base.system import System
 from . import cmake_format
 from .cmake_query import Query
@@ -21,7 +21,7 @@ def main(first: str, *rest: str) -> int:
 
 
 def _exchange(query_file: str, reply_file: str) -> int:
-    under_pip = False
+    under_pip, system = False, System()
     try:
         with open(query_file, encoding="utf-8", errors="surrogateescape") as file:
             query = cmake_format.read(file.read(), Query)
@@ -30,11 +30,15 @@ def _exchange(query_file: str, reply_file: str) -> int:
             from .keep import keep
 
             keep(query.binary_dir)
-        reply, notes = _reply_to(query, System())
+        reply, notes = _reply_to(query, system)
     except ResolveError as failure:
         reply, notes = Reply(), failure.notes
     except Exception as crash:  # CMake could only guess at the meaning of a traceback
-        reply, notes = Reply(), [_internal_error(crash, query_file)]
+        reply, notes = Reply(), [internal_error(crash, f"the file {query_file}")]
+    if system.env.is_under_run:
+        from .intercept.channel import report_configure
+
+        report_configure(notes, system.env)
     reply = reply._replace(messages=[*as_messages(notes, under_pip=under_pip), *reply.messages])
     with open(reply_file, "w", encoding="utf-8", errors="surrogateescape") as file:
         file.write(cmake_format.script(reply))
@@ -62,13 +66,5 @@ def _audit(record_file: str) -> int:
     try:
         return audit(record_file, System())
     except Exception as crash:  # a fault of ours is no reason to stop the build
-        print(_internal_error(crash, record_file)._replace(severity="warning"))
+        print(internal_error(crash, f"the file {record_file}")._replace(severity="warning"))
         return 0
-
-
-def _internal_error(crash: Exception, file_name: str) -> Note:
-    import traceback
-
-    place = traceback.extract_tb(crash.__traceback__)[-1]
-    message = f"archresolve failed with {crash!r}, at {place.filename}:{place.lineno}"
-    return error("internal-error", message, f"report this, with the file {file_name}")

@@ -7,18 +7,22 @@ import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from .. import resolver
 from ..base.build import Build
 from ..base.environment import EXPORT_MARK
-from ..base.notes import bad_input
+from ..base.notes import Note, ResolveError, bad_input
 from ..base.system import System
-from ..cuda.plan import CudaPlan
+from ..cpu.model import Compiler
+from ..flags.goal import CpuGoal, cpu_goal
 from ..output import env as env_output
 from ..resolver.decide import refuse_warnings
 from ..resolver.plan import Plan
+from ..resolver.request import Request
 from ..settings.values import Settings
-from . import cmake_args, leniency, workflow
+from . import cmake_args, for_torch, leniency, workflow
+from .for_torch import ForTorch
 
 # The ways to call cmake that do not configure. cmake/apply/bin/cmake knows the same ones.
 _OTHER_MODES = re.compile(
@@ -27,23 +31,63 @@ _OTHER_MODES = re.compile(
 )
 
 
-def resolve(settings: Settings, system: System) -> Plan:
-    """The command may use no GPU, so only what the user asked of one is said, or can fail."""
-    request = resolver.parse_request(settings, Build(), system)
-    outcome = leniency.resolve(request, Build(), system, resolver.EVERYTHING)
-    is_asked = request.gpus["cuda"].implies_use
-    if outcome.gpu_failure and is_asked:
+class Resolved(NamedTuple):
+    """What is settled before the command starts."""
+
+    request: Request
+    plan: Plan
+    cpu_goal: CpuGoal | None
+    cxx: Compiler | None
+    for_torch: ForTorch
+    gpu_notes: Sequence[Note]  # those of the plan's notes
+
+    @property
+    def asks_for_gpu(self) -> bool:
+        return bool(self.request.gpus["cuda"].implies_use)
+
+
+def resolve(settings: Settings, program: str, system: System) -> Resolved:
+    """The command may use no GPU, so only what the user asked of one can fail."""
+    # Unless the user chose, the level only ever takes the place of a -march=native.
+    build = Build(has_native=True)
+    request = resolver.parse_request(settings, build, system)
+    outcome = leniency.resolve(request, build, system, resolver.EVERYTHING)
+    plan, facts = outcome.plan, outcome.facts
+    resolved = Resolved(
+        request,
+        plan,
+        cpu_goal(request, facts.purpose, plan),
+        facts.cxx,
+        for_torch.beside(plan, system, program),
+        outcome.gpu_notes(request),
+    )
+    if outcome.gpu_failure and resolved.asks_for_gpu:
         raise outcome.gpu_failure
-    unsaid = [] if is_asked else outcome.gpu_notes(request)
-    notes = cmake_args.notes_before_cmake(n for n in outcome.plan.notes if n not in unsaid)
     if request.strict:
-        refuse_warnings(notes)
-    return outcome.plan._replace(notes=tuple(notes))
+        refuse_warnings(_plans_notes(resolved, with_gpus=resolved.asks_for_gpu))
+    return resolved
 
 
-def environment(plan: Plan, for_torch: CudaPlan | None, system: System) -> dict[str, str]:
+def opening_notes(resolved: Resolved, system: System, *, sees_calls: bool) -> list[Note]:
+    """Where compiler calls are seen, what depends on them waits for the summary."""
+    if sees_calls:
+        notes = _plans_notes(resolved, with_gpus=False)
+        return [note for note in notes if note.code != "cpu-portable"]
+    notes = _plans_notes(resolved, with_gpus=resolved.asks_for_gpu)
+    if resolved.asks_for_gpu or for_torch.has_variables(system):
+        notes += (n for n in resolved.for_torch.notes if n.code not in cmake_args.SWITCHES)
+    return notes
+
+
+def _plans_notes(resolved: Resolved, *, with_gpus: bool) -> list[Note]:
+    notes = (n for n in resolved.plan.notes if with_gpus or n not in resolved.gpu_notes)
+    return cmake_args.notes_before_cmake(notes)
+
+
+def environment(resolved: Resolved, system: System) -> dict[str, str]:
+    plan, torch = resolved.plan, resolved.for_torch
     quoted = shlex.join(cmake_args.cmake_arguments(plan.settings))
-    variables = env_output.cuda_variables(plan.cuda, for_torch)
+    variables = env_output.cuda_variables(plan.cuda, torch.cuda, torch.arch_list)
     variables.pop("CUDACXX", None)  # CMake chooses again, once it knows the toolchain file
     env = {**system.env, **env_output.with_marks(variables, system.env)}
     # pip's backends read CMAKE_ARGS, and a script's own `cmake` is found in our folder first.
@@ -57,9 +101,13 @@ def environment(plan: Plan, for_torch: CudaPlan | None, system: System) -> dict[
     return env
 
 
+def is_cmake(program: str) -> bool:
+    return os.path.basename(program).lower() in ("cmake", "cmake3", "cmake.exe")
+
+
 def arguments(program: str, given: Sequence[str], plan: Plan, env: dict[str, str]) -> list[str]:
     """The program's arguments, with ours added if it is a CMake that will configure."""
-    if os.path.basename(program).lower() not in ("cmake", "cmake3", "cmake.exe"):
+    if not is_cmake(program):
         return list(given)
     ours = cmake_args.cmake_arguments(plan.settings)
     if any(map(_OTHER_MODES.fullmatch, given)):
@@ -77,5 +125,9 @@ def become(program: str, words: Sequence[str], env: dict[str, str]) -> int:
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and that is inherited
         os.execve(program, [program, *words], env)
     except OSError as error:
-        message = f"{program} cannot be run: {error.strerror}"
-        raise bad_input("bad-usage", message, "if it is a script, give it a #! line") from None
+        raise cannot_start(program, error) from None
+
+
+def cannot_start(program: str, error: OSError) -> ResolveError:
+    message = f"{program} cannot be run: {error.strerror}"
+    return bad_input("bad-usage", message, "if it is a script, give it a #! line")

@@ -85,7 +85,7 @@ def apply(
     notes += [*of_gpu.notes, *of_cpu.notes]
     modes = {request.cpu.mode, asked.mode} - {Mode.AUTO, Mode.OFF}
     if modes or asked.cards or request.machines:
-        notes += other_builds.external_projects(project)
+        notes += other_builds.external_projects(project, is_under_run=system.env.is_under_run)
     return Applied(
         {cpu: [target.name for target in on_cpu]} if cpu else {},
         {gpu: [target.name for target in on_gpu]} if gpu else {},

@@ -41,7 +41,9 @@ def apply(
         edits.apply(targets, [*offered, query.default_architectures], may_derive=may_derive)
         uses_ours, notes = edits.uses_ours, edits.notes
 
-    lines = [*project.built_lines(targets), *other_builds.findcuda_lines(project)]
+    lines = list(project.built_lines(targets))
+    if not env.is_under_run:  # which is yet to rewrite them
+        lines += other_builds.findcuda_lines(project)
     main = judge.main_list(lines, goal.wanted)
     if not main or not main[0].gpu:
         return Said([], notes, uses_ours)

@@ -15,6 +15,8 @@ class GpuBuild(NamedTuple):
     compiler: str = ""  # set once the language is enabled in the build folder, and final from then
     root: str = ""  # where clang, as the compiler, finds the toolkit
     host: str = ""
+    host_origin: str = "CUDAHOSTCXX"  # where this build takes its host compiler from
+    torch_release: str = ""  # of the toolkit that torch was built with, if the build uses torch
     flags: str = ""
 
 

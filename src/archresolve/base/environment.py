@@ -3,6 +3,7 @@
 import os
 
 EXPORT_MARK = "_ARCHRESOLVE_"  # before a variable's name: the value that archresolve gave it
+RUN_SOCKET = EXPORT_MARK + "RUN"  # while it is set, `run` sees compiler calls
 
 
 class Environment(dict[str, str]):
@@ -14,6 +15,11 @@ class Environment(dict[str, str]):
         """A variable's value, unless archresolve itself exported it: that is not a choice."""
         value = self.get(variable, "")
         return "" if value == self.exported(variable) else value
+
+    @property
+    def is_under_run(self) -> bool:
+        """Whether compiler calls from here are rewritten."""
+        return os.path.exists(self.get(RUN_SOCKET, ""))
 
     def paths(self, variable: str) -> list[str]:
         return [path for path in self.get(variable, "").split(os.pathsep) if path]

@@ -1,9 +1,10 @@
 """Notes and errors. Each has a stable code, the cause and the fix."""
 
 from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 Severity = Literal["note", "warning", "error"]
+_F = TypeVar("_F", bound="Fix")
 
 
 class Note(NamedTuple):
@@ -33,7 +34,7 @@ class Fix(str):
 
     parts: tuple[str | SettingAdvice, ...]
 
-    def __new__(cls, *parts: str | SettingAdvice) -> "Fix":
+    def __new__(cls: type[_F], *parts: str | SettingAdvice) -> _F:
         fix = super().__new__(cls, _spell(parts, lambda name, value: f"pass --{name} {value}"))
         fix.parts = parts
         return fix
@@ -101,6 +102,14 @@ def unmet(code: str, message: str, fix: str) -> ResolveError:
 
 def bad_input(code: str, message: str, fix: str) -> InputError:
     return InputError(error(code, message, fix))
+
+
+def internal_error(crash: Exception, evidence: str) -> Note:
+    import traceback
+
+    place = traceback.extract_tb(crash.__traceback__)[-1]
+    message = f"archresolve failed with {crash!r}, at {place.filename}:{place.lineno}"
+    return error("internal-error", message, f"report this, with {evidence}")
 
 
 def nearest(word: str, valid: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -16,7 +16,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import IO, Generic, NamedTuple, TypeVar
 
-from .environment import Environment
+from .environment import RUN_SOCKET, Environment
 
 T = TypeVar("T")
 
@@ -104,6 +104,16 @@ class System:
         path = os.path.join(folder, name)
         return self.read(path) if os.path.isfile(path) else None
 
+    def read_words(self, path: str) -> str | None:
+        """The whole of a regular file, decoded as a program's arguments are."""
+        if not os.path.isfile(path):
+            return None
+        try:
+            with open(path, "rb") as file:
+                return os.fsdecode(file.read())
+        except OSError:
+            return None
+
     def find(self, folder: str, pattern: str) -> list[str]:
         return sorted(glob.glob(os.path.join(glob.escape(folder), pattern)))
 
@@ -127,6 +137,7 @@ class System:
     ) -> Output:
         """Runs a program in English, for a limited time, leaving nothing of it behind."""
         env = {name: value for name, value in self.env.items() if name not in without}
+        env.pop(RUN_SOCKET, None)  # our own questions are not part of the build
         env.update(LC_ALL="C", LANGUAGE="C", VSLANG="1033")
         try:
             with self._starting:

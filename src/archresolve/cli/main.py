@@ -19,7 +19,7 @@ from .common import PRINTABLE
 from .streams import CheckedOutput, OutputLost, print_to_stderr
 
 _COMMANDS = {
-    "run": "run cmake, pip or a build script with the answer applied",
+    "run": "run any build (make, meson, pip, cmake...) with the answer applied",
     "gpu": "a card's capability, features, and first and last toolkit",
     "snapshot": "describe this machine as one line of JSON, for --machine",
     "doctor": "say whether a build can work here",
@@ -94,7 +94,8 @@ def _prepare_process() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     with contextlib.suppress(ValueError):  # not the main thread
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # to unwind
+        if signal.getsignal(signal.SIGTERM) is not signal.SIG_IGN:
+            signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # to unwind
 
 
 def _report_failure(error: ResolveError, words: Sequence[str]) -> None:
@@ -155,6 +156,11 @@ def _parser(command: str) -> _Parser:
         parser.add_argument("-v", "--verbose", action="store_true", help="show every method tried")
         parser.add_argument("--version", action="version", version=f"archresolve {__version__}")
     elif command == "run":
+        parser.add_argument(
+            "--no-intercept",
+            action="store_true",
+            help="leave compiler calls alone; set only CMake's arguments and the environment",
+        )
         parser.add_argument("command", nargs=argparse.REMAINDER, metavar="-- COMMAND")
     elif command == "gpu":
         parser.add_argument("name", nargs="+", metavar="NAME", help="such as RTX 4090, or 8.9")

@@ -3,28 +3,71 @@
 from argparse import Namespace
 
 from ..apply import run
+from ..apply.intercept import preload
 from ..base.build import Build
-from ..base.notes import bad_input, suggest
+from ..base.notes import Note, bad_input, note, printable, suggest
+from ..base.search import Missed
 from ..base.system import System
 from ..settings import sources
-from . import common, planning
+from . import common
+from .streams import print_to_stderr
 
 
 def main(arguments: Namespace) -> int:
     command = arguments.command[1:] if arguments.command[:1] == ["--"] else arguments.command
-    if not command:
-        raise bad_input(
-            "bad-usage", "there is no command to run", "archresolve run -- cmake -B build"
-        )
     system = System()
+    program, given = _program(command, system), command[1:]
+    settings = sources.gather(common.options(arguments), system.env, Build())
+    resolved = run.resolve(settings, program, system)
+
+    said: list[Note] = []
+    if not arguments.no_intercept:
+        outcome: str | int | Missed = preload.find_library()
+        if isinstance(outcome, str):
+            common.show(said := run.opening_notes(resolved, system, sees_calls=True))
+            outcome = _watch(program, given, outcome, resolved, system)
+        if isinstance(outcome, int):
+            return outcome
+        if not run.is_cmake(program):  # CMake says for itself what is not reached
+            common.show([_not_seen(outcome.reason)])
+    common.show(n for n in run.opening_notes(resolved, system, sees_calls=False) if n not in said)
+    env = run.environment(resolved, system)
+    return run.become(program, run.arguments(program, given, resolved.plan, env), env)
+
+
+def _program(command: list[str], system: System) -> str:
+    if not command:
+        raise bad_input("bad-usage", "there is no command to run", "archresolve run -- make")
     program = system.which(command[0])
     if program is None:
-        fix = suggest(
-            command[0], ("cmake", "pip", "python"), "give its path, and make it executable"
-        )
+        usual = ("cmake", "make", "meson", "ninja", "pip", "python")
+        installed = (name for name in usual if system.which(name))
+        fix = suggest(command[0], installed, "install it, or give its path and make it executable")
         raise bad_input("bad-usage", f"{command[0]!r} is not a program that can be run", fix)
-    plan = run.resolve(sources.gather(common.options(arguments), system.env, Build()), system)
-    common.show(plan.notes)
+    return program
 
-    env = run.environment(plan, planning.plan_for_torch(plan, system), system)
-    return run.become(program, run.arguments(program, command[1:], plan, env), env)
+
+def _watch(
+    program: str, given: list[str], library: str, resolved: run.Resolved, system: System
+) -> int | Missed:
+    from ..apply.intercept import child, watch  # they load only on Linux
+
+    ended = watch.watch(program, given, library, resolved, system)
+    if isinstance(ended, Missed):
+        return ended
+    for text in (*map(printable, ended.lines), *ended.notes):
+        print_to_stderr(f"archresolve: {text}")
+    if ended.status < 0:
+        child.die_of(-ended.status)
+    return ended.status
+
+
+def _not_seen(reason: str) -> Note:
+    message = (
+        f"compiler calls cannot be seen here: {reason}\n"
+        "CMake and torch's default list are reached, but not Make, Meson or a setup.py's flags."
+    )
+    fix = (
+        "give such a build the output of `archresolve --print cuda-gencode` and `--print cpu-flags`"
+    )
+    return note("calls-not-seen", message, fix)

@@ -14,7 +14,6 @@ from .flags import MSVC_STEPS, Flags, spell, spell_for_msvc
 from .model import Compiler, family_name
 from .x86 import X86_64
 
-_SOURCE = ("-x", "c++", "-")
 # Every x86-64 has these, or they come with SSE4.2; clang has no flag for some.
 _ALWAYS_ON = ("mmx", "sse", "fxsr", "cmov", "cx8", "crc32", "evex512")
 _REFUSED = r"(?:unrecognized|unknown|unsupported)[^'\n]*'-m([\w.-]+)'"
@@ -67,7 +66,7 @@ class Native(NamedTuple):
 def ask_native(compiler: Compiler, system: System) -> Native:
     is_x86 = compiler.family == X86_64.name
     flag = "-march=native" if is_x86 else "-mcpu=native"
-    said = system.run([*compiler.command, flag, "-###", "-E", *_SOURCE]).err
+    said = system.run([*compiler.command, flag, "-###", "-E", "-x", compiler.language, "-"]).err
     others = []
     if is_x86:
         listed = re.findall(r'(?: -m(?!no-)|"-target-feature" "\+)([a-z][\w.-]*)(?=[\s"])', said)
@@ -111,7 +110,7 @@ def features_of(
     """What the user's or the project's flags turn on, read from the compiler's macros."""
     if compiler.is_msvc:
         return MSVC_STEPS.get("/" + flags[-1][1:], family.levels[family.baseline])
-    output = system.run([*compiler.command, *flags, "-dM", "-E", *_SOURCE])
+    output = system.run([*compiler.command, *flags, "-dM", "-E", "-x", compiler.language, "-"])
     if not output.ok:
         message = f"{compiler} rejects {' '.join(flags)} (from {origin}): {output.complaint}"
         raise unmet("flags-rejected", message, f"take it out of {origin}, or correct it")
@@ -200,7 +199,7 @@ class _Trial:
         source = self._source(flags.features, limit)
         for compiler in self._compilers:
             command = [*compiler.command, *flags.options, *more, "-pipe", "-c", "-o", os.devnull]
-            output = self._system.run([*command, *_SOURCE], stdin=source)
+            output = self._system.run([*command, "-x", compiler.language, "-"], stdin=source)
             if not output.ok:
                 return output
         return None

@@ -71,7 +71,9 @@ def adopt(
     what = str(request.chosen_by)
     select.check_limits(own.features, what, family, request)
     reason = f"from {request.origin}"
-    plan = CpuPlan(reason, family, own.level, own.features, own.options, request.replaced)
+    plan = CpuPlan(
+        reason, family, own.level, own.features, own.options, request.replaced, is_users_own=True
+    )
     return plan, list(select.coverage(own.features, what, family, cpus, described=False))
 
 

@@ -47,6 +47,7 @@ class Compiler(NamedTuple):
     command: tuple[str, ...]
     family: str  # the processor that it builds for
     is_msvc: bool = False
+    language: str = "c++"  # of the trials; a C compiler may have no C++
 
     def __str__(self) -> str:
         return " ".join(self.command)

@@ -14,6 +14,7 @@ class CpuPlan(NamedTuple):
     options: tuple[str, ...] = ()
     replaces: tuple[str, ...] = ()  # flags that ours override wherever they stand
     is_native: bool = False  # it is for this machine, with no limit in the way
+    is_users_own: bool = False  # the flags are those of the user's CXXFLAGS
 
     @property
     def features(self) -> list[str]:

@@ -50,7 +50,7 @@ class CpuRequest(NamedTuple):
 def parse_request(
     settings: Settings, cxx_flags: str, flags_origin: str, exported: str
 ) -> CpuRequest:
-    cxx_flags = cxx_flags.replace(exported, "")
+    cxx_flags = without_run_of(exported, cxx_flags)
     flags = tuple(word for word in cxx_flags.split() if re.match(r"-m[a-z0-9]|[-/]arch:", word))
     from_flags = _choice_in(flags, flags_origin)
     chosen_by = Settings([*settings.values, *from_flags]).choice("cpu", hardware=["machine"])
@@ -70,6 +70,11 @@ def parse_request(
         flags,
         exported,
     )
+
+
+def without_run_of(exported: str, flags: str) -> str:
+    """As whole words: -march=x86-64 is no part of -march=x86-64-v3."""
+    return re.sub(rf"(?<!\S){re.escape(exported)}(?!\S)", "", flags) if exported else flags
 
 
 def is_conda_default(flags: tuple[str, ...]) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from ..base.build import GpuBuild, Purpose
 from ..base.notes import Note, ResolveError, note, setting, some, unmet, warning
 from ..settings.values import Mode
-from . import messages, select
+from . import advice, messages, select
 from .model import Driver, Gpus, TargetGpu, target_gpus
 from .plan import CudaPlan
+from .releases import Release
 from .request import CudaRequest
 from .toolkit import Toolchains, Toolkit
 from .toolkit_choice import with_local_fix
@@ -41,16 +42,25 @@ def decide(
     if build.is_required and not (toolkit and toolkit.compiler):
         raise ResolveError(select.no_toolkit())
     gpus, unidentified = gpus_to_serve(request, machines)
+    torch = Release.parse(build.torch_release)
     try:
         plan, notes = _plan(request, gpus, toolkit, purpose)
     except ResolveError as failure:
         errors = [with_local_fix(n, toolchains, request, gpus, build) for n in failure.notes]
+        errors = [advice.usable_with(error, torch, gpus) for error in errors]
         if not (build.is_required or request.implies_use):
             otherwise = "; for a build without CUDA, " + setting("cuda", "off")
             errors = [error._replace(fix=error.fix + otherwise) for error in errors]
         raise ResolveError(*errors) from None
+    notes = [advice.usable_with(each, torch, gpus) for each in notes]
+    if torch and toolkit:
+        notes += advice.against_torch(toolkit, torch, toolchains.installed, gpus)
     if plan:
-        plan = plan._replace(host_compiler=toolchains.new_host_compiler, gpus=tuple(gpus))
+        plan = plan._replace(
+            host_compiler=toolchains.new_host_compiler,
+            gpus=tuple(gpus),
+            is_for_cards=request.mode.detects and bool(gpus),
+        )
     return plan, [*unidentified, *toolchains.notes, *notes, *toolchains.host.notes]
 
 
@@ -65,7 +75,7 @@ def _plan(
             "toolkit-lacks-feature",
             f"{feature.name} (from {source.origin}) needs CUDA {feature.first_release} or newer, "
             f"and the toolkit is {toolkit.release}",
-            messages.install(feature.first_release, or_newer=True),
+            advice.install(feature.first_release, or_newer=True),
         )
     if mode is Mode.EXPLICIT:
         targets, reason = request.targets, f"from {origin}"

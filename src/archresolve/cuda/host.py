@@ -18,7 +18,8 @@ def choose_host(toolkit: Toolkit, build: GpuBuild, system: System) -> Host:
         return Host()
     flags = " ".join([build.flags, *(system.env.get(name, "") for name in _FLAG_VARIABLES)])
     in_flags = re.search(r"(?:-ccbin|--compiler-bindir)[= ]\s*(\S+)", flags)
-    named = build.host or system.env.chosen("CUDAHOSTCXX") or (in_flags and in_flags[1])
+    variable = build.host_origin
+    named = build.host or system.env.chosen(variable) or (in_flags and in_flags[1])
     named = named or system.env.get("NVCC_CCBIN")
     compiler = system.which(named or "gcc") or system.which(os.path.join(named or ".", "gcc"))
     if compiler is None:
@@ -31,12 +32,15 @@ def choose_host(toolkit: Toolkit, build: GpuBuild, system: System) -> Host:
         return Host(compiler)
     cause = f"{toolkit} refuses the host compiler {compiler}: {refusal}"
     other = next((c for c in _installed(system) if not refusal_of(toolkit, c, system)), None)
-    if other and not named:
+    if other and not named and variable == "CUDAHOSTCXX":  # CC would change more than nvcc's
         message = f"{cause}; using {other}"
         return Host(other, True, (note("host-switched", message, "for another, set CUDAHOSTCXX"),))
     facts = RELEASES.get(toolkit.release)
     wanted = f"g++-{facts.max_gcc}" if facts else "an older g++"
-    fix = f"set CUDAHOSTCXX={other}" if other else f"install {wanted} and set CUDAHOSTCXX to it"
+    if other and variable == "CC":  # it compiles the C sources too
+        folder, name = os.path.split(other)
+        other = os.path.join(folder, name.replace("clang++", "clang").replace("g++", "gcc"))
+    fix = f"set {variable}={other}" if other else f"install {wanted} and set {variable} to it"
     return Host(compiler, notes=(warning("host-refused", cause, fix),))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..base.notes import Note, error, note, setting, some, warning
+from .advice import install
 from .limits import Limits, best_for
 from .model import TargetGpu
 from .releases import LIFETIMES, RELEASES, Release, driver_for, lifetime_of
@@ -12,14 +13,6 @@ from .toolkit import Toolkit
 _OTHER_CARD = "this project cannot run on that card; to build for another, " + setting(
     "gpu", "NAME"
 )
-
-
-def install(release: Release | None, *, or_newer: bool) -> str:
-    if release is None:
-        return "install a newer CUDA toolkit and " + setting("nvcc", "PATH")
-    if or_newer:
-        return f"install CUDA {release} or newer and " + setting("nvcc", "PATH")
-    return f"install CUDA {release} and " + setting("nvcc", f"/usr/local/cuda-{release}/bin/nvcc")
 
 
 def unserved(gpu: TargetGpu, toolkit: Toolkit | None, limits: Limits) -> Note:

@@ -23,7 +23,10 @@ def find(
         return Toolchains(attempts=tuple(search.attempts))
     host = choose_host(first, build, system)
     gpus, _ = gpus_to_serve(request, machines())
-    installed = () if toolkit_choice.suffices(first, request, gpus) else tuple(search.installed())
+    is_enough = toolkit_choice.suffices(first, request, gpus) and toolkit_choice.suits_torch(
+        first, build
+    )
+    installed = () if is_enough else tuple(search.installed())
     chosen, notes = toolkit_choice.choose(first, installed, request, gpus, build)
     if chosen.compiler != first.compiler:
         host = choose_host(chosen, build, system)

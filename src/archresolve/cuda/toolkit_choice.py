@@ -7,6 +7,7 @@ from ..base.notes import Note, note, setting
 from ..settings.values import Mode
 from .limits import Limits
 from .model import TargetGpu
+from .releases import Release
 from .request import CudaRequest
 from .toolkit import Toolchains, Toolkit
 
@@ -28,6 +29,11 @@ def suffices(toolkit: Toolkit, request: CudaRequest, gpus: Sequence[TargetGpu]) 
     return _served(toolkit, gpus, request.limits) >= possible
 
 
+def suits_torch(toolkit: Toolkit, build: GpuBuild) -> bool:
+    torch = Release.parse(build.torch_release)
+    return torch is None or torch.major == toolkit.release.major
+
+
 def choose(
     first: Toolkit,
     installed: Sequence[Toolkit],
@@ -38,6 +44,7 @@ def choose(
     """The first, unless it lacks exact machine code for a card and another one has it."""
     is_fixed = bool(request.nvcc or build.compiler)
     limits = request.limits
+    installed = [other for other in installed if suits_torch(other, build)]
     better = _better(first, installed, gpus, limits) if request.mode.detects else None
     if better is None:
         if is_fixed or first.is_on_path:
@@ -63,10 +70,12 @@ def with_local_fix(
     """Where the toolkit is at fault and a fitting one is installed, the fix is to use that."""
     if toolchains.first is None or error.code not in _TOOLKIT_AT_FAULT:
         return error
+    installed = [other for other in toolchains.installed if suits_torch(other, build)]
     if request.mode is Mode.EXPLICIT:
-        fitting = next((t for t in toolchains.installed if suffices(t, request, gpus)), None)
+        usable = (t for t in installed if all(g.driver.runs_programs_of(t.release) for g in gpus))
+        fitting = next((t for t in usable if suffices(t, request, gpus)), None)
     else:
-        fitting = _better(toolchains.first, toolchains.installed, gpus, request.limits)
+        fitting = _better(toolchains.first, installed, gpus, request.limits)
     if fitting is None:
         return error
     return error._replace(fix=f"{fitting} is installed and can: " + how_to_use(fitting, build))

@@ -10,12 +10,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..base.notes import Note, setting, warning
+from ..cpu.features import Family, Features
 from . import cpu_options, text
 from .cpu_options import NATIVE, CpuOptions, MarchReader
 from .goal import CpuGoal
 from .line import Line
 
 _CPU_OR_TUNING = text.pattern(rf"{cpu_options.MARCH}|-mtune=native")
+_CPU_OR_SWITCH = text.pattern(rf"{cpu_options.MARCH}|-m[\w.-]+")
 
 
 class ProjectCpu(NamedTuple):
@@ -40,6 +42,17 @@ def without_native(flags: str) -> str:
         return "" if cpu_options.is_native(flag) or flag == "-mtune=native" else flag
 
     return text.replace(_CPU_OR_TUNING, flags, new)
+
+
+def without_overridden(flags: str, family: Family, features: Features) -> str:
+    """Without each -march, and without the switches beyond a level, which no -march undoes."""
+
+    def new(flag: str) -> str:
+        feature = family.lookup(flag[2:])
+        is_beyond = feature is not None and feature not in features
+        return "" if is_beyond or re.fullmatch(cpu_options.MARCH, flag) else flag
+
+    return text.replace(_CPU_OR_SWITCH, flags, new).strip()
 
 
 def look_over(lines: Sequence[Line], goal: CpuGoal) -> ProjectCpu:

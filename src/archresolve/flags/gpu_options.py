@@ -80,6 +80,14 @@ def is_separable(flags: str) -> bool:
     return any(text.find(_SEPARABLE, flags))
 
 
+def is_about_device_code(option: str) -> bool:
+    """Whether one option changes what the three functions above say."""
+    is_one = option.startswith("-") and not option.startswith("-X")
+    return is_one and (
+        output_of(option) is not Output.OBJECT or is_lto(option) or is_separable(option)
+    )
+
+
 def with_native_as(flags: str, new: Sequence[str], *, is_list: bool) -> str:
     """``new`` in the place of each -arch=native."""
     joined = (";" if is_list and "SHELL:" not in flags else " ").join(new)

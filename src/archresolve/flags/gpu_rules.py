@@ -57,12 +57,7 @@ def rewrite(own: GpuOptions, goal: GpuGoal, toolkit: Toolkit, place: Place) -> R
 def _rewrite(own: GpuOptions, goal: GpuGoal, toolkit: Toolkit, place: Place) -> Rewritten:
     if not own or (own.keyword == "native" and not own.targets):
         return Rewritten(goal.targets, is_ours=True)
-    listed = own.targets
-    if own.keyword == "native":  # nvcc builds it as well as the others
-        listed = Targets.merged([*listed, *goal.targets])
-    elif own.keyword:
-        every = select.broad(Mode(own.keyword), toolkit, Limits(), jetson=True)
-        listed = Targets.merged([*listed, *every])
+    listed = spelled_out(own, goal, toolkit)
     if _is_derived(listed, goal, place):
         return Rewritten(_with_suffixes_of(listed, goal), is_ours=True)
     if place.is_project_wide and goal.choice is GpuChoice.LIST:
@@ -74,6 +69,16 @@ def _rewrite(own: GpuOptions, goal: GpuGoal, toolkit: Toolkit, place: Place) -> 
     else:
         result = Rewritten(_widened(listed, goal, toolkit))
     return _without_rejected(result, toolkit, place)
+
+
+def spelled_out(own: GpuOptions, goal: GpuGoal, toolkit: Toolkit) -> Targets:
+    """The list, with the targets that its keyword stands for."""
+    if own.keyword == "native":  # nvcc builds it as well as the others
+        return Targets.merged([*own.targets, *goal.targets])
+    if own.keyword:
+        every = select.broad(Mode(own.keyword), toolkit, Limits(), jetson=True)
+        return Targets.merged([*own.targets, *every])
+    return own.targets
 
 
 def _is_derived(listed: Targets, goal: GpuGoal, place: Place) -> bool:
@@ -124,21 +129,21 @@ def _lost_suffixes(listed: Targets, goal: GpuGoal, place: Place) -> tuple[Note, 
 
 def _widened(listed: Targets, goal: GpuGoal, toolkit: Toolkit) -> Targets:
     """Nobody chose, so the list stays, and gains only what a card needs to run it at all."""
-    usable = _usable(listed, toolkit)
-    unserved = [c for c in goal.cards if not any(t.runs_on(c.capability) for t in usable)]
-    ours = (_ours_for(card, goal) for card in unserved if _has_older_plain(usable, card))
+    accepted = usable(listed, toolkit)
+    unserved = [c for c in goal.cards if not any(t.runs_on(c.capability) for t in accepted)]
+    ours = (_ours_for(card, goal) for card in unserved if _has_older_plain(accepted, card))
     return Targets.merged([*listed, *ours])
 
 
 def _narrowed(listed: Targets, goal: GpuGoal, toolkit: Toolkit, place: Place) -> Rewritten:
     """What each card needs of the list. If none can use any of it, the list stays."""
-    usable = _usable(listed, toolkit)
+    accepted = usable(listed, toolkit)
     targets: list[Target] = []
     from_ptx, notes = [], []
     for card in goal.wanted:
         chip, ours = card.capability, _ours_for(card, goal)
-        best = best_for(chip, usable)
-        if exact := [target for target in usable if target.capability.is_same_chip(chip)]:
+        best = best_for(chip, accepted)
+        if exact := [target for target in accepted if target.capability.is_same_chip(chip)]:
             targets += (target._replace(machine_code=True) for target in exact)
         elif (best and best.machine_code_runs_on(chip)) or (
             best and not ours.machine_code_runs_on(chip)
@@ -167,20 +172,20 @@ def _below_the_projects(listed: Targets, card: TargetGpu, place: Place) -> Note:
 
 
 def _without_rejected(result: Rewritten, toolkit: Toolkit, place: Place) -> Rewritten:
-    usable = _usable(result.targets, toolkit)
-    rejected = [target for target in result.targets if target not in usable]
+    accepted = usable(result.targets, toolkit)
+    rejected = [target for target in result.targets if target not in accepted]
     if not rejected:
         return result
     cause = messages.rejected(rejected[0], place.name, toolkit)
-    if not usable:
+    if not accepted:
         raise ResolveError(cause._replace(fix=setting("cuda", "native") + ", or " + cause.fix))
     names = some(target.name for target in rejected)
-    message = f"{toolkit} cannot build {names} (from {place.name}); building {usable}"
+    message = f"{toolkit} cannot build {names} (from {place.name}); building {accepted}"
     dropped = note("target-dropped", message, cause.fix)
-    return result._replace(targets=usable, notes=(*result.notes, dropped))
+    return result._replace(targets=accepted, notes=(*result.notes, dropped))
 
 
-def _usable(targets: Iterable[Target], toolkit: Toolkit) -> Targets:
+def usable(targets: Iterable[Target], toolkit: Toolkit) -> Targets:
     return Targets(target for target in targets if target.real_and_virtual in toolkit.targets)
 
 

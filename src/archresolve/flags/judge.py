@@ -93,7 +93,8 @@ def _above_level(
     problems = []
     if whole:
         flags = _flags_above(whole, goal, read_march)
-        message = f"every source of {_targets(whole)} is built with {flags}, beyond {goal}"
+        every = "every source of " if whole[0].target else ""
+        message = f"{every}{_targets(whole)} is built with {flags}, beyond {goal}"
         fix = f"unless it is only loaded on a CPU that has that, {_OWN_OPTION}"
         problems.append(Problem(warning("cpu-flag-beyond-level", message, fix), whole))
     if parts:
@@ -169,7 +170,7 @@ def summary(lines: Sequence[Line]) -> str:
     on_cpu = Counter(_cpu_words(line.cpu) for line in lines if line.language in ("C", "CXX"))
     on_gpu = Counter(_gpu_words(line) for line in lines if line.is_for_gpu)
     parts = [
-        f"{name} {_counted(each)}" for name, each in (("CPU", on_cpu), ("CUDA", on_gpu)) if each
+        f"{name} {counted(each)}" for name, each in (("CPU", on_cpu), ("CUDA", on_gpu)) if each
     ]
     return "; ".join(parts)
 
@@ -197,9 +198,9 @@ def _gpu_words(line: Line) -> str:
     )
 
 
-def _counted(counts: Counter[str]) -> str:
+def counted(counts: Counter[str], most: int = 3) -> str:
     each = (f"{what} ({n} file{'' if n == 1 else 's'})" for what, n in counts.most_common())
-    return some(each, 3)
+    return some(each, most)
 
 
 def _targets(lines: Iterable[Line]) -> str:

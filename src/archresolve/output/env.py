@@ -1,15 +1,23 @@
 """The plan as environment variables, each marked as ours so that it is not taken for a choice."""
 
+import re
 import shlex
 from collections.abc import Mapping
 
 from ..base.environment import EXPORT_MARK
+from ..cpu.plan import CpuPlan
+from ..cpu.request import without_run_of
 from ..cuda.plan import CudaPlan
-from ..resolver.plan import Plan
-from .projects import torch
+from ..flags import cpu_rules
+
+_CPU_MARK = EXPORT_MARK + "CPU_FLAGS"
+# Python's headers are written for the -f flags. Its -DNDEBUG and warnings are not for every build.
+_WORTH_KEEPING = re.compile(r"-O\w*|-fwrapv|-fno-strict-(overflow|aliasing)")
 
 
-def cuda_variables(cuda: CudaPlan | None, for_torch: CudaPlan | None) -> dict[str, str]:
+def cuda_variables(
+    cuda: CudaPlan | None, for_torch: CudaPlan | None, torch_list: str
+) -> dict[str, str]:
     variables = {}
     if cuda:
         variables["CUDAARCHS"] = str(cuda.targets)
@@ -18,9 +26,33 @@ def cuda_variables(cuda: CudaPlan | None, for_torch: CudaPlan | None) -> dict[st
         if cuda.host_compiler:
             variables["CUDAHOSTCXX"] = cuda.host_compiler
     if for_torch:
-        variables["TORCH_CUDA_ARCH_LIST"] = torch.arch_list(for_torch)
+        variables["TORCH_CUDA_ARCH_LIST"] = torch_list
         if for_torch.toolkit and for_torch.toolkit.must_be_announced:
             variables["CUDA_HOME"] = for_torch.toolkit.root
+    return variables
+
+
+def cpu_variables(cpu: CpuPlan, env: Mapping[str, str], pythons_flags: str) -> dict[str, str]:
+    """CFLAGS and CXXFLAGS, in place of what an earlier call put there.
+
+    setuptools takes either variable instead of ``pythons_flags``, and autoconf instead of its -O2,
+    so one that was empty gets Python's optimisation.
+    """
+    variables: dict[str, str] = {}
+    flags = " ".join(cpu.flags)
+    optimising = " ".join(dict.fromkeys(filter(_WORTH_KEEPING.fullmatch, pythons_flags.split())))
+    for name in ("CFLAGS", "CXXFLAGS"):
+        old = env.get(name, "")
+        own = without_run_of(env.get(_CPU_MARK, ""), old).strip()
+        if cpu.family is None or not flags or (cpu.is_users_own and name == "CXXFLAGS"):
+            variables |= {name: own} if own != old.strip() else {}
+        else:
+            own = cpu_rules.without_overridden(own, cpu.family, cpu.feature_set)
+            variables[name] = f"{own if old else optimising} {flags}".strip()
+    # The user's own -march has to stay their choice.
+    mark = "" if cpu.is_users_own else flags
+    if mark != env.get(_CPU_MARK, ""):
+        variables[_CPU_MARK] = mark
     return variables
 
 
@@ -30,12 +62,6 @@ def with_marks(variables: Mapping[str, str], env: Mapping[str, str]) -> dict[str
     return {**variables, **{EXPORT_MARK + name: value for name, value in ours.items()}}
 
 
-def render(plan: Plan, for_torch: CudaPlan | None, env: Mapping[str, str]) -> str:
-    """For `eval` in a POSIX shell. Doing that twice adds nothing."""
-    variables = with_marks(cuda_variables(plan.cuda, for_torch), env)
-    mark, flags = EXPORT_MARK + "CPU_FLAGS", " ".join(plan.cpu.flags)
-    for name in ("CFLAGS", "CXXFLAGS"):
-        own = env.get(name, "").replace(env.get(mark, ""), "").strip()
-        if flags and flags not in own:
-            variables[name], variables[mark] = f"{own} {flags}".strip(), flags
+def render(variables: Mapping[str, str]) -> str:
+    """For `eval` in a POSIX shell."""
     return "\n".join(f"export {name}={shlex.quote(value)}" for name, value in variables.items())

@@ -1,18 +1,44 @@
 """The targets as TORCH_CUDA_ARCH_LIST takes them."""
 
+from ...base.notes import Note, note, some, warning
+from ...cuda.limits import best_for
 from ...cuda.plan import CudaPlan
 from ...cuda.targets import Suffix, Target, Targets
+from ...cuda.torch import Torch
 
 
-def arch_list(cuda: CudaPlan) -> str:
-    targets = Targets.merged(part for target in cuda.targets for part in _for_torch(target, cuda))
+def arch_list(cuda: CudaPlan, torch: Torch | None = None) -> str:
+    """With ``torch``, only what that one's setup.py builds take. Its CMake files take anything."""
+    wanted = _wanted(cuda)
+    nearest = (_nearest(target, cuda, torch) for target in wanted) if torch else wanted
     # torch cannot say "PTX alone"; the machine code that comes with it does no harm.
-    return ";".join(map(spell, targets))
+    return ";".join(map(spell, Targets.merged(filter(None, nearest))))
+
+
+def notes_on_list(cuda: CudaPlan, torch: Torch | None) -> list[Note]:
+    """Where arch_list() differs from the plan."""
+    if torch is None:
+        return []
+    refused = [target for target in _wanted(cuda) if target.real_and_virtual not in torch.targets]
+    if not refused:
+        return []
+    names = some(spell(target._replace(ptx=False)) for target in refused)
+    message = f"{torch} refuses {names} in TORCH_CUDA_ARCH_LIST; it gets {arch_list(cuda, torch)}"
+    nearest = ((target, _nearest(target, cuda, torch)) for target in refused)
+    is_as_good = all(new and new.machine_code and not old.suffix for old, new in nearest)
+    report = (
+        note if is_as_good or not (cuda.is_for_cards or any(t.suffix for t in refused)) else warning
+    )
+    return [report("torch-lacks-target", message, "for the card's own code, install a newer torch")]
 
 
 def spell(target: Target) -> str:
     name = f"{target.capability}{target.suffix.letter}"
     return f"{name}+PTX" if target.ptx else name
+
+
+def _wanted(cuda: CudaPlan) -> Targets:
+    return Targets.merged(part for target in cuda.targets for part in _for_torch(target, cuda))
 
 
 def _for_torch(target: Target, cuda: CudaPlan) -> list[Target]:
@@ -21,6 +47,18 @@ def _for_torch(target: Target, cuda: CudaPlan) -> list[Target]:
         return []
     if target.suffix is not Suffix.FAMILY:
         return [target]
-    # torch.utils.cpp_extension rejects `f`, so name each chip of the family.
-    chips = (t for t in sorted(cuda.buildable) if t.suffix is Suffix.SPECIFIC)
-    return [chip._replace(ptx=False) for chip in chips if target.runs_on(chip.capability)]
+    # torch.utils.cpp_extension rejects `f`, so name the chips of the family.
+    chips = [
+        chip._replace(ptx=False)
+        for chip in sorted(cuda.buildable)
+        if chip.suffix is Suffix.SPECIFIC and target.runs_on(chip.capability)
+    ]
+    asked = [c for c in chips if any(c.runs_on(card.capability) for card in cuda.gpus)]
+    return asked if cuda.is_for_cards and asked else chips
+
+
+def _nearest(target: Target, cuda: CudaPlan, torch: Torch) -> Target | None:
+    if target.real_and_virtual in torch.targets:
+        return target
+    best = best_for(target.capability, torch.targets.intersection(cuda.buildable))
+    return best._replace(ptx=target.ptx or not best.machine_code) if best else None

@@ -1,0 +1,123 @@
+"""What `run` says when its command has ended."""
+
+import dataclasses
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...base.notes import Note, note, setting, some
+from ...cuda.toolkit import Toolkit
+from ...flags import call_rules, judge
+from ...flags.cpu_options import MarchReader
+from ...flags.goal import CpuGoal, GpuChoice, GpuGoal
+from ...flags.line import Line
+
+_NOTHING = note(
+    "nothing-compiled",
+    "the command compiled and configured nothing that archresolve could see\n"
+    "Objects from an earlier build are not rebuilt, and pip may have used a wheel.",
+    "clean the build, or pass --no-cache-dir and --no-binary NAME to pip; for a tool that clears "
+    "the environment or has a server, such as SCons or Bazel, use `archresolve --print`",
+)
+_ONLY_CONFIGURED = note(
+    "not-recorded",
+    "the command only configured, and its build files have no record of archresolve's flags",
+    "build under the same `archresolve run` too",
+)
+_NOT_RECORDED = note(
+    "not-recorded",
+    "the build has no record of these changes, and objects from an earlier build were not rebuilt",
+    "build under `archresolve run` every time, and clean the build when you change a setting",
+)
+
+
+class Compiled(NamedTuple):
+    """How a line came to be. The defaults stand for one that CMake's audit has judged."""
+
+    changes: Sequence[str] = ()
+    notes: Sequence[Note] = ()
+    has_cpu_goal: bool = False
+    uses_our_cpu: bool = False
+    gpu_goal: GpuGoal | None = None
+    toolkit: Toolkit | None = None
+
+
+@dataclasses.dataclass
+class Seen:
+    # By source and output, so that a file that is compiled again counts once.
+    files: dict[tuple[str, str], tuple[Line, Compiled]] = dataclasses.field(default_factory=dict)
+    notes: list[Note] = dataclasses.field(default_factory=list)
+    rejections: list[Note] = dataclasses.field(default_factory=list)
+    has_configured: bool = False
+    has_probed: bool = False
+    has_called_nvcc: bool = False
+    has_torch_extension: bool = False
+
+    @property
+    def uses_our_cpu(self) -> bool:
+        return any(compiled.uses_our_cpu for _, compiled in self.files.values())
+
+
+def status_lines(seen: Seen, *, has_failed: bool) -> list[str]:
+    if not seen.files:
+        return []
+    verb = "before the command failed, it began to compile" if has_failed else "compiled"
+    text = f"{verb} {judge.summary([line for line, _ in seen.files.values()])}"
+    toolkits = (compiled.toolkit for _, compiled in seen.files.values())
+    if used := some(f"{toolkit} at {toolkit.compiler}" for toolkit in toolkits if toolkit):
+        text += f", with {used}"
+    changes = Counter(change for _, each in seen.files.values() for change in each.changes)
+    return [text, judge.counted(changes, most=6)] if changes else [text]
+
+
+def notes(
+    seen: Seen, cpu: CpuGoal | None, read_march: MarchReader | None, *, has_failed: bool
+) -> list[Note]:
+    found = [*seen.notes, *(each for _, how in seen.files.values() for each in how.notes)]
+    found += (_as_explanation(each, has_failed) for each in seen.rejections)
+    found += _on_gpus(seen)
+    if cpu and read_march:
+        lines = [line for line, how in seen.files.values() if how.has_cpu_goal]
+        found += _on_cpu(lines, cpu, read_march)
+    if any(how.changes for _, how in seen.files.values()):
+        found.append(_NOT_RECORDED)
+    if not (found or seen.files or seen.has_configured or has_failed):
+        found.append(_ONLY_CONFIGURED if seen.has_probed else _NOTHING)
+    return found
+
+
+def _as_explanation(rejection: Note, has_failed: bool) -> Note:
+    """If the command went on, the line was a probe, and was meant to fail."""
+    message = f"{rejection.message}\nThe line has no other target, so it was left to fail."
+    if not has_failed:
+        return note(rejection.code, message, "none needed, if the project was only asking")
+    fix = f"set the project's own option for its GPU architectures: {rejection.fix}"
+    return Note("warning", rejection.code, message, fix)
+
+
+def _on_gpus(seen: Seen) -> list[Note]:
+    lines_of: dict[GpuGoal, list[Line]] = defaultdict(list)
+    for line, how in seen.files.values():
+        if how.gpu_goal:
+            lines_of[how.gpu_goal].append(line)
+    found = []
+    for goal, lines in lines_of.items():
+        for problem in judge.judge_gpu(lines, goal) or judge.missed_by_gpu_goal(lines, goal):
+            fix = problem.note.fix
+            if goal.choice is GpuChoice.KEYWORD:  # only a list replaces a line's own
+                fix = setting("cuda", f"'{goal.targets}'") + ", or " + fix
+            found.append(problem.note._replace(fix=fix))
+    return found
+
+
+def _on_cpu(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> list[Note]:
+    problems = judge.judge_cpu(lines, goal, read_march)
+    # A call does not show its library, so flags on most of a build count as flags on all of one.
+    host_lines = sum(line.language != "CUDA" for line in lines)
+    for number, (found, its_lines) in enumerate(problems):
+        if found.severity == "note" and 2 * len(its_lines) > host_lines:
+            [problems[number]] = judge.judge_cpu(its_lines, goal, read_march)
+    if call_rules.has_cpu_work(goal) and all(p.note.severity == "note" for p in problems):
+        confirmed = [line for line in lines if line.cpu.march]
+        problems += judge.missed_by_cpu_choice(confirmed, goal)
+    return [problem.note for problem in problems]

@@ -1,0 +1,109 @@
+"""`archresolve --print WHAT`."""
+
+import sysconfig
+from collections.abc import Collection
+
+from .. import resolver
+from ..apply import for_torch
+from ..base.build import Build
+from ..base.notes import Note, ResolveError, bad_input, note, suggest
+from ..base.system import System
+from ..cuda import torch as installed
+from ..cuda.plan import CudaPlan
+from ..cuda.select import no_toolkit
+from ..output import env
+from ..output.projects import ggml
+from ..resolver.decide import refuse_warnings
+from ..resolver.plan import Plan
+from ..settings import sources
+from ..settings.values import Settings, SettingValue
+from .common import PRINTABLE
+
+
+def value(what: str, own: list[SettingValue], system: System) -> tuple[Plan, str]:
+    if what not in PRINTABLE:
+        raise bad_input("bad-usage", f"--print has no value {what!r}", suggest(what, PRINTABLE))
+    if what == "env":
+        return _environment(_resolve(own, system), system)
+    if what == "torch-arch-list":
+        return _torch_list(own, system)
+    if what.startswith("cpu-"):
+        plan = _resolve(own, system, ["cpu"])
+        if what == "cpu-level":
+            return plan, plan.cpu.level or ""
+        return plan, " ".join(plan.cpu.flags if what == "cpu-flags" else plan.cpu.features)
+    if what == "ggml":
+        plan = _with_advice(_resolve(own, system))
+        return plan, ggml.render(plan)
+    plan = _with_advice(_resolve(own, system, ["cuda"]))
+    if plan.cuda is None:
+        return plan, _without_cuda(plan)
+    if what == "cuda-gencode":
+        return plan, " ".join(plan.cuda.gencode_flags)
+    return plan, str(plan.cuda.targets)
+
+
+def _resolve(
+    own: list[SettingValue], system: System, parts: Collection[str] = resolver.EVERYTHING
+) -> Plan:
+    return resolver.resolve(sources.gather(own, system.env, Build()), Build(), system, parts)
+
+
+def _environment(plan: Plan, system: System) -> tuple[Plan, str]:
+    torch = for_torch.beside(plan, system)
+    variables = env.with_marks(
+        env.cuda_variables(plan.cuda, torch.cuda, torch.arch_list), system.env
+    )
+    variables |= env.cpu_variables(plan.cpu, system.env, sysconfig.get_config_var("CFLAGS") or "")
+    notes = [*plan.notes, *(torch.notes if plan.cuda else ())]
+    return plan._replace(notes=tuple(map(_for_environment, notes))), env.render(variables)
+
+
+def _for_environment(said: Note) -> Note:
+    readers = {
+        "toolkit-switched": "CMake and torch read the variables; give any other build that nvcc.",
+        "host-switched": "CMake reads CUDAHOSTCXX; give it to torch as CC, and to nvcc as -ccbin.",
+    }
+    if said.code not in readers:
+        return said
+    return said._replace(message=f"{said.message}\n{readers[said.code]}")
+
+
+def _torch_list(own: list[SettingValue], system: System) -> tuple[Plan, str]:
+    torch = installed.find(system)
+    plan = _with_advice(for_torch.resolve(own, torch, system), nvcc_is_in="CUDA_HOME")
+    if plan.cuda is None:
+        return plan, _without_cuda(plan)
+    answer = for_torch.fitted(plan.cuda, plan.notes, torch)
+    if resolver.parse_request(Settings(plan.settings), Build(), system).strict:
+        refuse_warnings(answer.notes)
+    return plan._replace(notes=tuple(answer.notes)), answer.arch_list
+
+
+def _without_cuda(plan: Plan) -> str:
+    """Nothing if it was turned off."""
+    chosen = Settings(plan.settings).winner("cuda")
+    if chosen and chosen.text.lower() not in ("auto", "native"):
+        return ""
+    raise ResolveError(no_toolkit())
+
+
+def _with_advice(plan: Plan, nvcc_is_in: str = "") -> Plan:
+    """A printed value switches no compiler, so the reader has to."""
+    if plan.cuda is None:
+        return plan
+    return plan._replace(
+        notes=tuple(_as_advice(each, plan.cuda, nvcc_is_in) for each in plan.notes)
+    )
+
+
+def _as_advice(said: Note, cuda: CudaPlan, nvcc_is_in: str) -> Note:
+    toolkit = cuda.toolkit
+    if toolkit and said.code in ("toolkit-switched", "toolkit-off-path"):
+        message = f"this is for {toolkit} at {toolkit.compiler}, which is not the nvcc on PATH"
+        fix = f"set {nvcc_is_in}={toolkit.root}" if nvcc_is_in else "build with that nvcc"
+        return note(said.code, message, fix)
+    if said.code == "host-switched":
+        message = f"{toolkit} refuses the default host compiler"
+        return note(said.code, message, f"give nvcc -ccbin {cuda.host_compiler}")
+    return said

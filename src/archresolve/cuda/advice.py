@@ -1,0 +1,88 @@
+"""Advising a toolkit, together with whatever the driver and torch then need."""
+
+from collections.abc import Sequence
+
+from ..base.notes import Fix, Note, setting, warning
+from .limits import best_for
+from .model import Driver, TargetGpu
+from .releases import RELEASES, Release, driver_for, targets_of
+from .toolkit import Toolkit
+
+
+class Install(Fix):
+    """The advice to install a release. It can be found again inside a longer fix."""
+
+    release: Release
+    or_newer: bool
+
+
+def install(release: Release | None, *, or_newer: bool) -> Fix:
+    if release is None:
+        return "install a newer CUDA toolkit and " + setting("nvcc", "PATH")
+    advice = Install(_words(release, "or newer" if or_newer else ""))
+    advice.release, advice.or_newer = release, or_newer
+    return advice
+
+
+def usable_with(note: Note, torch: Release | None, gpus: Sequence[TargetGpu]) -> Note:
+    """The note, advising no toolkit that the drivers, or a torch built with that one, refuse."""
+    return note._replace(fix=_revised(note.fix, torch, [gpu.driver for gpu in gpus]))
+
+
+def against_torch(
+    toolkit: Toolkit, torch: Release, installed: Sequence[Toolkit], gpus: Sequence[TargetGpu]
+) -> list[Note]:
+    if toolkit.release.major == torch.major:
+        return []
+    message = (
+        f"torch was built with CUDA {torch}, and the toolkit is {toolkit.release}\n"
+        "torch refuses to build an extension with a toolkit of another major."
+    )
+    fitting = [t for t in installed if t.release.major == torch.major and _suits(t.release, gpus)]
+    ways: list[str] = []
+    if fitting:
+        ways.append(f"{fitting[0]} is installed: " + setting("nvcc", fitting[0].compiler))
+    elif _suits(torch, gpus):
+        ways.append(_words(torch, ""))
+    if _suits(toolkit.release, gpus) or not ways:
+        ways.append(f"install a torch that was built with CUDA {toolkit.release.major}")
+    fix = ways[0] + "".join(f", or {way}" for way in ways[1:])
+    return [warning("torch-toolkit-differs", message, fix)]
+
+
+def _suits(release: Release, gpus: Sequence[TargetGpu]) -> bool:
+    targets = targets_of(release)
+    return all(
+        gpu.driver.runs_programs_of(release) and best_for(gpu.capability, targets) for gpu in gpus
+    )
+
+
+def _words(release: Release, later: str) -> Fix:
+    if later:
+        return f"install CUDA {release} {later} and " + setting("nvcc", "PATH")
+    return f"install CUDA {release} and " + setting("nvcc", f"/usr/local/cuda-{release}/bin/nvcc")
+
+
+def _revised(fix: str, torch: Release | None, drivers: Sequence[Driver]) -> str:
+    if isinstance(fix, Install):
+        return _within(fix, torch, drivers)
+    if isinstance(fix, Fix):
+        return Fix(*(_revised(p, torch, drivers) if isinstance(p, str) else p for p in fix.parts))
+    return fix
+
+
+def _within(advice: Install, torch: Release | None, drivers: Sequence[Driver]) -> Fix:
+    release, first = advice.release, ""
+    if torch and torch.major != release.major:
+        # Advice that names one release means that one or an older one.
+        torch_would_do = torch > release if advice.or_newer else torch < release
+        if torch_would_do and all(driver.runs_programs_of(torch) for driver in drivers):
+            release = torch
+        else:
+            first = f"install a torch that was built with CUDA {release.major}, "
+    if not all(driver.runs_programs_of(release) for driver in drivers):
+        first = f"update the driver to {driver_for(release)}, {first}"
+    later = "or newer"
+    if torch or not all(driver.runs_programs_of(max(RELEASES)) for driver in drivers):
+        later = f"or a later {release.major}.x"
+    return first + _words(release, later if advice.or_newer else "")

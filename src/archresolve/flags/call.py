@@ -1,0 +1,206 @@
+"""One call of a compiler, as the words that it was started with."""
+
+import re
+import shlex
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from . import cpu_options, gpu_options
+from .cpu_options import CpuOptions
+from .gpu_options import GpuOptions
+from .line import language_of
+
+_TO_HOST = ("-Xcompiler", "--compiler-options")
+_HOST_COMPILER = ("-ccbin", "--compiler-bindir")
+_OUTPUT = ("-o", "--output-file", "--output")
+_LANGUAGE = ("-x", "--x", "--language")
+_OPTIONS_FILE = ("-optf", "--options-file")
+_TARGETS = ("-arch", "--gpu-architecture", "-code", "--gpu-code", "-gencode", "--generate-code")
+# The options whose value may be the next word, if that could be taken for a flag or a source.
+_VALUED = {
+    *(_TO_HOST + _HOST_COMPILER + _OUTPUT + _LANGUAGE + _OPTIONS_FILE + _TARGETS),
+    *"-D -U -I -L -B -MF -MT -MQ -MJ -include -include-pch -imacros -isystem -iquote".split(),
+    *"-idirafter -isysroot --sysroot -target -mllvm --param -dumpbase -dumpbase-ext".split(),
+    *"--gencode --arch --pre-include --define-macro --dependency-target-name -run-args".split(),
+    *"--linker-options --ptxas-options --nvlink-options --archive-options".split(),
+}
+_QUESTION = re.compile(
+    r"--?(version|help.*|dump(full)?version|dumpmachine|dumpspecs|print-.*)|-[Vh]"
+)
+_NO_CODE = {"-E", "-M", "-MM", "--preprocess", "--generate-dependencies", "-fsyntax-only"}
+_NO_CODE |= {"--generate-nonsystem-dependencies", "-###", "--dryrun", "-dryrun"}
+_NAMED_LANGUAGES = {"c": "C", "c++": "CXX", "cu": "CUDA", "cuda": "CUDA"}
+_HEADER = re.compile(r".*\.(h|hh|hpp|hxx|H|i|ii)")
+
+
+class Option(NamedTuple):
+    """One word, or an option and its value as two."""
+
+    words: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return " ".join(self.words)
+
+    def value_of(self, names: Sequence[str]) -> str | None:
+        name, has_value, value = self.words[0].partition("=")
+        if name not in names:
+            return None
+        return value if has_value else "".join(self.words[1:])
+
+    @property
+    def is_input(self) -> bool:
+        return self.words[0] == "-" or not self.words[0].startswith(("-", "@"))
+
+    @property
+    def host_flags(self) -> str | None:
+        """What nvcc passes on to its host compiler."""
+        return self.value_of(_TO_HOST)
+
+    @property
+    def names_cpu(self) -> bool:
+        text = str(self) if self.host_flags is None else self.host_flags
+        is_flag = self.host_flags is not None or text.startswith(("-m", "--target", "-target"))
+        return is_flag and cpu_options.read(text) != CpuOptions()
+
+    @property
+    def names_targets(self) -> bool:
+        return self.value_of((*_TARGETS, "--gencode", "--arch")) is not None
+
+
+class Source(NamedTuple):
+    name: str
+    language: str  # C, CXX or CUDA
+
+
+class Call(NamedTuple):
+    options: tuple[Option, ...]
+    is_nvcc: bool = False
+
+    @classmethod
+    def of(cls, words: Iterable[str], *, is_nvcc: bool) -> "Call":
+        """``words`` are those after the compiler's name."""
+        return cls(tuple(_options(words)), is_nvcc)
+
+    @property
+    def words(self) -> list[str]:
+        return [word for option in self.options for word in option.words]
+
+    @property
+    def inputs(self) -> list[str]:
+        return [option.words[0] for option in self.options if option.is_input]
+
+    @property
+    def is_question(self) -> bool:
+        """Such as --version: nothing is compiled or linked."""
+        asks = any(_QUESTION.fullmatch(option.words[0]) for option in self.options)
+        return asks or not self.inputs
+
+    @property
+    def sources(self) -> list[Source]:
+        sources, named = [], ""
+        for option in self.options:
+            word = option.words[0]
+            if (value := option.value_of(_LANGUAGE)) is not None:
+                named = value
+            elif re.fullmatch(r"-x[a-z+-]+", word):
+                named = word[2:]
+            elif option.is_input:
+                # nvcc's -x counts wherever it stands; gcc's only for the files after it.
+                chosen = self._last(_LANGUAGE) if self.is_nvcc else named
+                if language := _language(word, chosen):
+                    sources.append(Source(word, language))
+        return sources
+
+    @property
+    def writes_code(self) -> bool:
+        """Not so for preprocessing, listing dependencies or a dry run."""
+        return not any(option.words[0] in _NO_CODE for option in self.options)
+
+    @property
+    def is_torch_extension(self) -> bool:
+        return Option(("-DTORCH_API_INCLUDE_EXTENSION_H",)) in self.options
+
+    @property
+    def output(self) -> str:
+        joined = (o.words[0][2:] for o in self.options if re.fullmatch(r"-o.*[./].*", o.words[0]))
+        return self._last(_OUTPUT) or next(joined, "")
+
+    @property
+    def host_compiler(self) -> str:
+        return self._last(_HOST_COMPILER)
+
+    @property
+    def cpu_flags(self) -> str:
+        return " ".join(str(option) for option in self.options if option.names_cpu)
+
+    @property
+    def cpu(self) -> CpuOptions:
+        return cpu_options.read(self.cpu_flags)
+
+    @property
+    def gpu_flags(self) -> str:
+        """The options that name targets, and those that say what is made of them."""
+        if not self.is_nvcc:
+            return ""
+        return " ".join(
+            str(option)
+            for option in self.options
+            if option.names_targets or gpu_options.is_about_device_code(str(option))
+        )
+
+    @property
+    def gpu(self) -> GpuOptions:
+        return gpu_options.read(self.gpu_flags)
+
+    def with_options(self, options: Iterable[Option]) -> "Call":
+        return self._replace(options=tuple(options))
+
+    def with_first(self, words: Iterable[str]) -> "Call":
+        """At the front, since nothing after `--` is an option."""
+        return self.with_options([*_options(words), *self.options])
+
+    def with_files_read(self, read: Callable[[str], str | None]) -> "Call":
+        """With the words of each response file in its place."""
+        return self.with_options(_expanded(self.options, read, ()))
+
+    def _last(self, names: Sequence[str]) -> str:
+        values = (option.value_of(names) for option in reversed(self.options))
+        return next((value for value in values if value is not None), "")
+
+
+def _options(words: Iterable[str]) -> Iterator[Option]:
+    rest = iter(words)
+    for word in rest:
+        takes_value = word in _VALUED or (word.startswith("-X") and "=" not in word)
+        value = next(rest, None) if takes_value else None
+        yield Option((word,) if value is None else (word, value))
+
+
+def _language(name: str, chosen: str) -> str:
+    if chosen not in ("", "none"):
+        return _NAMED_LANGUAGES.get(re.sub("-(header|cpp-output|module)$", "", chosen), "")
+    # A precompiled header needs the flags of the sources that use it. `gcc -E -` reads C.
+    return language_of(name) or ("C" if name == "-" or _HEADER.fullmatch(name) else "")
+
+
+def _expanded(
+    options: Iterable[Option], read: Callable[[str], str | None], within: tuple[str, ...]
+) -> Iterator[Option]:
+    for option in options:
+        names = [option.words[0][1:]] if option.words[0].startswith("@") else []
+        if listed := option.value_of(_OPTIONS_FILE):
+            names = listed.split(",")
+        texts = [None if name in within else read(name) for name in names]
+        words = None if None in texts else split("\n".join(filter(None, texts)))
+        if names and words is not None:
+            yield from _expanded(_options(words), read, (*within, *names))
+        else:  # if the file is missing or malformed, the compiler says so
+            yield option
+
+
+def split(text: str) -> list[str] | None:
+    """The words of a response file or of NVCC_APPEND_FLAGS. None if a quote is left open."""
+    try:
+        return shlex.split(text)
+    except ValueError:
+        return None

@@ -1,0 +1,119 @@
+"""One compiler call at a time."""
+
+import shlex
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from archresolve.cpu.x86 import X86_64
+from archresolve.cuda.model import Driver, TargetGpu
+from archresolve.cuda.parse import parse_targets
+from archresolve.cuda.releases import Release
+from archresolve.cuda.toolkit import from_version
+from archresolve.flags import call_rules
+from archresolve.flags.call import Call
+from archresolve.flags.goal import CpuGoal, GpuChoice, GpuGoal
+
+TOOLKIT = from_version(Release(12, 9), "")
+V2 = CpuGoal(X86_64, X86_64.levels["x86-64-v2"], ("-march=x86-64-v2",), is_chosen=True)
+
+
+def goal(listed, choice=GpuChoice.CARDS):
+    targets = parse_targets(listed)
+    return GpuGoal(targets, tuple(TargetGpu("", t.capability, Driver()) for t in targets), choice)
+
+
+def call(line):
+    program, *words = shlex.split(line)
+    return Call.of(words, is_nvcc=program == "nvcc")
+
+
+def pair(virtual, code):
+    return f"-gencode=arch=compute_{virtual},code={code}"
+
+
+def whole(name):
+    return f"{pair(name, f'sm_{name}')} {pair(name, f'compute_{name}')}"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("g++ -c a.cpp", "g++ -march=x86-64-v2 -c a.cpp"),
+        ("g++ -x c++-header a", "g++ -march=x86-64-v2 -x c++-header a"),
+        ("g++ -O2 -march=native -mtune=native a.o", "g++ -O2 -march=x86-64-v2 a.o"),
+        ("g++ -march=haswell -c a.cpp", None),
+        ("g++ a.o -o a.c", None),
+        ("gcc -m32 -c a.c", None),
+        ("gcc -c a.S", None),
+        ("clang --target=wasm32 -c a.c", None),
+        ("clang -target wasm32 -march=native -c a.c", None),
+        ("gcc -Wa,-march=native -Xassembler -march=native a.o", None),
+        ("nvcc -c a.cu", "nvcc -Xcompiler=-march=x86-64-v2 -c a.cu"),
+        ("nvcc -Xcompiler '-O2 -march=native' a.o", "nvcc -Xcompiler '-O2 -march=x86-64-v2' a.o"),
+        ("nvcc -Xcompiler=-mtune=native,-g a.o", "nvcc -Xcompiler=-g a.o"),
+        ("nvcc --compiler-options -mtune=native a.o", "nvcc a.o"),
+    ],
+)
+def test_cpu(before, after):
+    assert call_rules.for_cpu(call(before), V2).call == call(after or before)
+
+
+def test_without_a_choice_only_native_is_replaced():
+    portable = V2._replace(is_chosen=False)
+    assert call_rules.for_cpu(call("cc a.c"), portable).call == call("cc a.c")
+    assert call_rules.for_cpu(call("cc -march=native a.c"), portable).call.cpu.march == V2.flags[0]
+
+
+@pytest.mark.parametrize(
+    ("ours", "before", "after"),
+    [
+        (goal("90"), "", whole(90)),
+        (goal("90"), "-gencode arch=compute_native,code=sm_native", whole(90)),
+        (goal("90"), "-arch=sm_", whole(90)),
+        (goal("90"), "-arch=sm_90a", None),
+        (goal("90"), "-arch=compute_80", f"{pair(80, 'compute_80')} {pair(80, 'sm_90')}"),
+        (goal("90"), f"{pair(80, 'sm_90')} {pair(80, 'sm_80')}", pair(80, "sm_90")),
+        (goal("90"), "-arch compute_75 -code sm_80,sm_90", pair(75, "sm_90")),
+        (goal("80"), "-arch=sm_90", None),
+        (goal("90"), "-arch=sm_30", None),
+        (goal("90"), "-gencode arch=compute_990,code=sm_990", None),
+        (goal("90"), "-arch=nonsense", None),
+        (goal("80;90"), "-ptx", "-arch=compute_80 -ptx"),
+        (goal("90"), "-dlto -arch=native", "-dlto -arch=sm_90"),
+        (goal("90"), "-dlto -arch=sm_80", None),
+        (goal("90", GpuChoice.NOTHING), "-arch=sm_80", None),
+        (goal("90", GpuChoice.NOTHING), "-arch=all-major", None),
+        (goal("90", GpuChoice.NOTHING), pair(80, "sm_80"), f"{pair(80, 'sm_80')} {whole(90)}"),
+        (goal("75", GpuChoice.LIST), "-arch=sm_80", whole(75)),
+        (goal("90", GpuChoice.LIST), "-arch=sm_90a", whole(90)),
+        (goal("80", GpuChoice.LIST), "-arch=sm_90a", None),
+    ],
+)
+def test_gpu(ours, before, after):
+    edited = call_rules.for_gpu(call(f"nvcc {before} -c a.cu"), ours, TOOLKIT)
+    assert edited.call == call(f"nvcc {after or before} -c a.cu")
+
+
+OTHERS = st.sampled_from(
+    ["-O3", "'-DA=-arch=sm_80 -march=native'", "-I -march=native", "-o -arch=native", "''", "a.cu"]
+)
+OURS = st.sampled_from(
+    ["-arch=native", "-arch sm_75", pair(70, "sm_70"), whole("90a"), "-Xcompiler -march=native"]
+)
+
+
+@given(st.lists(OTHERS | OURS), st.sampled_from(GpuChoice), st.sampled_from(["75", "80;90"]))
+def test_other_words_survive_in_order_and_twice_is_once(words, choice, listed):
+    def rewritten(old):
+        on_gpu = call_rules.for_gpu(old, goal(listed, choice), TOOLKIT).call
+        return call_rules.for_cpu(on_gpu, V2).call
+
+    def others(each):
+        return [o for o in each.options if not (o.names_cpu or o.names_targets)]
+
+    before = call(" ".join(["nvcc", *words]))
+    after = rewritten(before)
+    assert others(after) == others(before)
+    assert rewritten(after) == after
