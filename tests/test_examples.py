@@ -100,3 +100,26 @@ def test_a_torch_extension_runs(real_sm, tmp_path, through):
     code = "import torch, doubler; print(doubler.doubled(torch.ones(3).cuda()).tolist())"
     assert in_site(code) == "[2.0, 2.0, 2.0]\n"
     assert embedded(next(tmp_path.glob("site/doubler*.so"))) == whole(real_sm)
+
+
+@pytest.mark.gpu
+def test_a_torch_extension_for_another_card_works_only_through_run(real_sm, tmp_path):
+    pytest.importorskip("torch")
+    other = "75" if real_sm.startswith("8") else "80"
+    setup = f"""
+from setuptools import setup
+from torch.utils.cpp_extension import BuildExtension, CUDAExtension
+flags = {{"nvcc": ["-gencode", "arch=compute_{other},code=sm_{other}"]}}
+extension = CUDAExtension("doubler", ["doubler.cu"], extra_compile_args=flags)
+setup(name="doubler", ext_modules=[extension], cmdclass={{"build_ext": BuildExtension}})
+"""
+    kernel = (tools.CHECKOUT / "examples/setup_py/doubler.cu").read_text()
+    code = "import torch, doubler; print(doubler.doubled(torch.ones(3).cuda()).tolist())"
+    said = {}
+    for way, prefix in (("plain", []), ("run", ["archresolve", "run", "--"])):
+        source = tools.tree(tmp_path / way, {"setup.py": setup, "doubler.cu": kernel})
+        options = ["--no-build-isolation", "--no-deps", "--no-index", "--target", f"{source}/site"]
+        print(tools.run(*prefix, sys.executable, "-m", "pip", "install", *options, source).stderr)
+        said[way] = tools.run(sys.executable, "-c", code, cwd=f"{source}/site", check=False).said
+    assert "no kernel image is available" in said["plain"]
+    assert "[2.0, 2.0, 2.0]" in said["run"]

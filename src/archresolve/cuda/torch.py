@@ -12,8 +12,7 @@ from .targets import Target
 
 # The targets that each release of torch.utils.cpp_extension gained, for where it cannot be read.
 _GAINED = {
-    (1, 0): "35 37 50 52 53 60 61 62 70 72 75",
-    (1, 7): "80 86",
+    (1, 0): "35 37 50 52 53 60 61 62 70 72 75 80 86",  # as of 1.11, the oldest that was checked
     (2, 0): "89 90",
     (2, 1): "87",
     (2, 2): "90a",

@@ -107,11 +107,8 @@ def test_makes_jobserver_survives():
 
 
 def test_many_compiles_at_once():
-    write(
-        {
-            "Makefile": ".PHONY: all\nall: $(addsuffix .o,$(shell seq 60))\n%.o:\n\t@cc -x c -c v2.cpp -o $@\n"
-        }
-    )
+    goal = ".PHONY: all\nall: $(addsuffix .o,$(shell seq 60))"
+    write({"Makefile": f"{goal}\n%.o:\n\t@cc -x c -c v2.cpp -o $@\n"})
     assert "(60 files)" in under("--cpu x86-64-v2", tools.program("make"), "-j")
 
 

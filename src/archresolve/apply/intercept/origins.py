@@ -9,7 +9,8 @@ from ...flags.call import Call
 from .channel import Started
 
 _CMAKE_PROBE = re.compile(r"/CMakeFiles/(CMakeScratch|CMakeTmp|_CMakeLTOTest|Check\w+|\d+\.\d+)")
-_OTHER_PROBE = re.compile(r"/meson-private/|/conftest\.\w+$|^/dev/null$")
+# Meson's, autoconf's, and a Makefile's.
+_OTHER_PROBE = re.compile(r"/meson-private/|/tmp\w+/testfile\.\w+$|/conftest\.\w+$|^/dev/null$")
 _CMAKE_OBJECT = re.compile(r"CMakeFiles/([^/]+)\.dir/(.*)")
 _CONFIGURING = EXPORT_MARK + "CONFIGURING"  # from cmake/apply/start.cmake
 
