@@ -110,13 +110,13 @@ __attribute__((constructor)) static void intercept(int argc, char **argv) {
     if (!may_compile(program) && !may_compile(executable)) return;
 
     int channel = connect_to(address);
-    if (channel < 0 && (errno == ENOENT || errno == ECONNREFUSED)) {
-        // A job in the background, or a saved environment, has outlived the command.
+    if (channel < 0 && (errno == ENOENT || errno == ECONNREFUSED || errno == EACCES)) {
+        // A job in the background or a saved environment has outlived it, or the user has changed.
         fprintf(stderr,
                 "archresolve: warning: %s keeps its own flags, since the `archresolve run` that "
-                "started it is gone [choice-not-reached]\n"
-                "  fix: build under a new `archresolve run`, or unset _ARCHRESOLVE_RUN\n",
-                program);
+                "started it %s [choice-not-reached]\n"
+                "  fix: put a new `archresolve run` directly before the build's command\n",
+                program, errno == EACCES ? "is another user's" : "is gone");
         return;
     }
     if (channel < 0 || !send_call(channel, program, executable, argv)) {

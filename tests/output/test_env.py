@@ -39,6 +39,10 @@ def test_each_call_takes_the_place_of_the_last(monkeypatch):
     assert after("--cpu x86-64-v3", "--cpu off", then=show) == "-O1"
 
 
+def test_off_leaves_nothing_of_an_earlier_call():
+    assert after("--cpu x86-64-v3", "--cpu x86-64", "--cpu off", then="echo $CFLAGS$CXXFLAGS") == ""
+
+
 def test_the_users_march_stays_their_choice(monkeypatch):
     monkeypatch.setenv("CXXFLAGS", "-march=x86-64-v2")
     said = after("", "", then="echo $CXXFLAGS; archresolve --print cpu-level; echo ${CFLAGS##* }")

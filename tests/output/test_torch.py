@@ -65,7 +65,8 @@ def test_a_toolkit_of_another_major(torch, gpus):
     said = printed("--gpu A100 --nvcc 12.4").stderr
     assert codes(said, "warning") == ["torch-toolkit-differs"]
     assert re.search("install CUDA 13.0|CUDA 13.. is installed", said)
-    printed("--gpu A100 --nvcc 12.4 --strict", status=1)
+    for what in ("torch-arch-list", "env"):
+        tools.archresolve("--gpu", "A100", "--nvcc", "12.4", "--strict", "--print", what, status=1)
     assert "install CUDA" not in printed("--gpu V100 --nvcc 12.4").stderr
     gpus("NVIDIA A100=8.0", cuda=12040, driver="550.54.14")
     assert "install CUDA" not in printed("--nvcc 12.4").stderr
@@ -73,7 +74,8 @@ def test_a_toolkit_of_another_major(torch, gpus):
 
 def test_advice_keeps_to_what_torch_can_use(torch):
     torch("2.6.0", "12.4")
-    assert "install CUDA 12.8 or a later 12.x" in printed("--gpu 5090 --nvcc 12.4").stderr
+    said = printed("--gpu 5090 --nvcc 12.4").stderr
+    assert "install CUDA 12.8 or a later 12.x" in said and "needs a newer torch too" in said
     torch("2.11.0", "13.0")
     said = printed("--gpu V100 --nvcc 13.0", status=1).stderr
     assert "install a torch that was built with CUDA 12, install CUDA 12.9" in said

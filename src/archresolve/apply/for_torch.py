@@ -9,6 +9,7 @@ from ..base.notes import Note, ResolveError
 from ..base.system import System
 from ..cuda import torch as installed
 from ..cuda.plan import CudaPlan
+from ..cuda.targets import Target
 from ..cuda.torch import Torch
 from ..output.projects.torch import arch_list, notes_on_list
 from ..resolver.plan import Plan
@@ -38,6 +39,11 @@ def resolve(own: Iterable[SettingValue], torch: Torch | None, system: System) ->
 def fitted(cuda: CudaPlan | None, notes: Sequence[Note], torch: Torch | None) -> ForTorch:
     if cuda is None:
         return ForTorch(notes=notes, torch=torch)
+    if torch and any(Target(gpu.capability) not in torch.targets for gpu in cuda.gpus):
+        also = f"; {torch} has no target for it either, so that needs a newer torch too"
+        notes = [
+            n._replace(fix=n.fix + also) if n.code == "gpu-newer-than-toolkit" else n for n in notes
+        ]
     return ForTorch(cuda, arch_list(cuda, torch), [*notes, *notes_on_list(cuda, torch)], torch)
 
 

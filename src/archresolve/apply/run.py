@@ -90,6 +90,9 @@ def environment(resolved: Resolved, system: System) -> dict[str, str]:
     variables = env_output.cuda_variables(plan.cuda, torch.cuda, torch.arch_list)
     variables.pop("CUDACXX", None)  # CMake chooses again, once it knows the toolchain file
     env = {**system.env, **env_output.with_marks(variables, system.env)}
+    at_start = system.read("/proc/self/environ")
+    if at_start and "\0LC_CTYPE=" not in f"\0{at_start}":
+        env.pop("LC_CTYPE", None)  # Python set it for itself
     # pip's backends read CMAKE_ARGS, and a script's own `cmake` is found in our folder first.
     env["CMAKE_ARGS"] = f"{env.get('CMAKE_ARGS', '')} {quoted}".strip()
     env[EXPORT_MARK + "CMAKE_ARGUMENTS"] = quoted

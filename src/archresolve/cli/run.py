@@ -25,7 +25,7 @@ def main(arguments: Namespace) -> int:
         outcome: str | int | Missed = preload.find_library()
         if isinstance(outcome, str):
             common.show(said := run.opening_notes(resolved, system, sees_calls=True))
-            outcome = _watch(program, given, outcome, resolved, system)
+            outcome = _watch(program, command, outcome, resolved, system)
         if isinstance(outcome, int):
             return outcome
         if not run.is_cmake(program):  # CMake says for itself what is not reached
@@ -43,16 +43,18 @@ def _program(command: list[str], system: System) -> str:
         usual = ("cmake", "make", "meson", "ninja", "pip", "python")
         installed = (name for name in usual if system.which(name))
         fix = suggest(command[0], installed, "install it, or give its path and make it executable")
+        if "=" in command[0]:
+            fix = f"put {command[0]} before `archresolve`"
         raise bad_input("bad-usage", f"{command[0]!r} is not a program that can be run", fix)
     return program
 
 
 def _watch(
-    program: str, given: list[str], library: str, resolved: run.Resolved, system: System
+    program: str, command: list[str], library: str, resolved: run.Resolved, system: System
 ) -> int | Missed:
     from ..apply.intercept import child, watch  # they load only on Linux
 
-    ended = watch.watch(program, given, library, resolved, system)
+    ended = watch.watch(program, command, library, resolved, system)
     if isinstance(ended, Missed):
         return ended
     for text in (*map(printable, ended.lines), *ended.notes):

@@ -56,6 +56,7 @@ def _environment(plan: Plan, system: System) -> tuple[Plan, str]:
     )
     variables |= env.cpu_variables(plan.cpu, system.env, sysconfig.get_config_var("CFLAGS") or "")
     notes = [*plan.notes, *(torch.notes if plan.cuda else ())]
+    _refuse_if_strict(plan, notes, system)
     return plan._replace(notes=tuple(map(_for_environment, notes))), env.render(variables)
 
 
@@ -75,9 +76,13 @@ def _torch_list(own: list[SettingValue], system: System) -> tuple[Plan, str]:
     if plan.cuda is None:
         return plan, _without_cuda(plan)
     answer = for_torch.fitted(plan.cuda, plan.notes, torch)
-    if resolver.parse_request(Settings(plan.settings), Build(), system).strict:
-        refuse_warnings(answer.notes)
+    _refuse_if_strict(plan, answer.notes, system)
     return plan._replace(notes=tuple(answer.notes)), answer.arch_list
+
+
+def _refuse_if_strict(plan: Plan, notes: Collection[Note], system: System) -> None:
+    if resolver.parse_request(Settings(plan.settings), Build(), system).strict:
+        refuse_warnings(notes)
 
 
 def _without_cuda(plan: Plan) -> str:

@@ -41,6 +41,8 @@ def choose_host(toolkit: Toolkit, build: GpuBuild, system: System) -> Host:
         folder, name = os.path.split(other)
         other = os.path.join(folder, name.replace("clang++", "clang").replace("g++", "gcc"))
     fix = f"set {variable}={other}" if other else f"install {wanted} and set {variable} to it"
+    if variable == "-ccbin":
+        fix = f"have the project give nvcc -ccbin {other or wanted}"
     return Host(compiler, notes=(warning("host-refused", cause, fix),))
 
 

@@ -1,8 +1,7 @@
 """One call of a compiler, as the words that it was started with."""
 
 import re
-import shlex
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from . import cpu_options, gpu_options
@@ -25,18 +24,20 @@ _VALUED = {
     *"--linker-options --ptxas-options --nvlink-options --archive-options".split(),
 }
 _QUESTION = re.compile(
-    r"--?(version|help.*|dump(full)?version|dumpmachine|dumpspecs|print-.*)|-[Vh]"
+    r"--?(version|help.*|dump(full)?version|dumpmachine|dumpspecs|print-.*)|-V|-cc1.*"
 )
 _NO_CODE = {"-E", "-M", "-MM", "--preprocess", "--generate-dependencies", "-fsyntax-only"}
 _NO_CODE |= {"--generate-nonsystem-dependencies", "-###", "--dryrun", "-dryrun"}
 _NAMED_LANGUAGES = {"c": "C", "c++": "CXX", "cu": "CUDA", "cuda": "CUDA"}
-_HEADER = re.compile(r".*\.(h|hh|hpp|hxx|H|i|ii)")
+_PREPROCESSED = re.compile(r".*\.(h|hh|hpp|hxx|H|i|ii|S)")
 
 
 class Option(NamedTuple):
     """One word, or an option and its value as two."""
 
     words: tuple[str, ...]
+    holder: str = ""  # the response file or variable that it was read from
+    spelling: str = ""  # as it stands there
 
     def __str__(self) -> str:
         return " ".join(self.words)
@@ -52,9 +53,16 @@ class Option(NamedTuple):
         return self.words[0] == "-" or not self.words[0].startswith(("-", "@"))
 
     @property
+    def response_files(self) -> list[str]:
+        if self.words[0].startswith("@"):
+            return [self.words[0][1:]]
+        listed = self.value_of(_OPTIONS_FILE)
+        return listed.split(",") if listed else []
+
+    @property
     def host_flags(self) -> str | None:
-        """What nvcc passes on to its host compiler."""
-        return self.value_of(_TO_HOST)
+        """What is passed on for the host's side of a CUDA source."""
+        return self.value_of((*_TO_HOST, "-Xarch_host"))
 
     @property
     def names_cpu(self) -> bool:
@@ -91,7 +99,7 @@ class Call(NamedTuple):
 
     @property
     def is_question(self) -> bool:
-        """Such as --version: nothing is compiled or linked."""
+        """Such as --version, where nothing is compiled or linked; or clang's inner -cc1 call."""
         asks = any(_QUESTION.fullmatch(option.words[0]) for option in self.options)
         return asks or not self.inputs
 
@@ -118,7 +126,7 @@ class Call(NamedTuple):
 
     @property
     def is_torch_extension(self) -> bool:
-        return Option(("-DTORCH_API_INCLUDE_EXTENSION_H",)) in self.options
+        return "-DTORCH_API_INCLUDE_EXTENSION_H" in self.words
 
     @property
     def output(self) -> str:
@@ -159,10 +167,6 @@ class Call(NamedTuple):
         """At the front, since nothing after `--` is an option."""
         return self.with_options([*_options(words), *self.options])
 
-    def with_files_read(self, read: Callable[[str], str | None]) -> "Call":
-        """With the words of each response file in its place."""
-        return self.with_options(_expanded(self.options, read, ()))
-
     def _last(self, names: Sequence[str]) -> str:
         values = (option.value_of(names) for option in reversed(self.options))
         return next((value for value in values if value is not None), "")
@@ -179,28 +183,6 @@ def _options(words: Iterable[str]) -> Iterator[Option]:
 def _language(name: str, chosen: str) -> str:
     if chosen not in ("", "none"):
         return _NAMED_LANGUAGES.get(re.sub("-(header|cpp-output|module)$", "", chosen), "")
-    # A precompiled header needs the flags of the sources that use it. `gcc -E -` reads C.
-    return language_of(name) or ("C" if name == "-" or _HEADER.fullmatch(name) else "")
-
-
-def _expanded(
-    options: Iterable[Option], read: Callable[[str], str | None], within: tuple[str, ...]
-) -> Iterator[Option]:
-    for option in options:
-        names = [option.words[0][1:]] if option.words[0].startswith("@") else []
-        if listed := option.value_of(_OPTIONS_FILE):
-            names = listed.split(",")
-        texts = [None if name in within else read(name) for name in names]
-        words = None if None in texts else split("\n".join(filter(None, texts)))
-        if names and words is not None:
-            yield from _expanded(_options(words), read, (*within, *names))
-        else:  # if the file is missing or malformed, the compiler says so
-            yield option
-
-
-def split(text: str) -> list[str] | None:
-    """The words of a response file or of NVCC_APPEND_FLAGS. None if a quote is left open."""
-    try:
-        return shlex.split(text)
-    except ValueError:
-        return None
+    # A precompiled header or assembly has to see the macros that the sources see.
+    # `gcc -E -` reads C.
+    return language_of(name) or ("C" if name == "-" or _PREPROCESSED.fullmatch(name) else "")

@@ -79,6 +79,9 @@ def _swapped(option: Option, goal: CpuGoal, project: cpu_rules.ProjectCpu) -> It
 
 def for_gpu(call: Call, goal: GpuGoal, toolkit: Toolkit) -> Edited:
     named = [option for option in call.options if option.names_targets]
+    languages = {source.language for source in call.sources}
+    if not named and languages and "CUDA" not in languages and "-c" in call.words:
+        return Edited(call)  # nvcc only passes it to the host compiler
     undetected = [option for option in named if _UNDETECTED.search(str(option))]
     known = call.with_options(option for option in call.options if option not in undetected)
     own = known.gpu._replace(keyword="native") if undetected else call.gpu
@@ -90,6 +93,8 @@ def for_gpu(call: Call, goal: GpuGoal, toolkit: Toolkit) -> Edited:
         return _for_lto(call, own, goal)
 
     output = gpu_options.output_of(call.gpu_flags)
+    if output is not Output.OBJECT and any(str(sm) in call.output for sm in own.targets.sms):
+        return Edited(call)  # one file for each chip, which is going to be looked for by its name
     place = gpu_rules.Place(ORIGIN, _is_project_wide(own, goal), output, may_be_derived=False)
     result = gpu_rules.rewrite(own, goal, toolkit, place)
     virtual = _virtual_targets(named)
@@ -97,6 +102,8 @@ def for_gpu(call: Call, goal: GpuGoal, toolkit: Toolkit) -> Edited:
     # PTX that machine code is made from costs nothing more, so it is no reason for a change.
     spare = {t for t in listed if not t.machine_code and f"compute_{t.name}" in virtual.values()}
     is_same = set(result.targets) - spare == set(listed) - spare and not result.from_ptx
+    if output is not Output.OBJECT:
+        is_same = result.targets.names == listed.names
     if is_same and own.keyword != "native" and result.targets:
         return Edited(call, notes=result.notes, uses_ours=result.is_ours)
     flags = [*result.targets.gencode_flags, *map(str, result.from_ptx)]

@@ -188,7 +188,7 @@ def _has_unwanted(listed: Targets, goal: GpuGoal) -> bool:
 def _cpu_words(options: CpuOptions) -> str:
     if options.march:
         return options.march
-    return "the project's -m flags" if options.turned_on(X86_64) else "the compiler's default"
+    return "-m flags" if options.turned_on(X86_64) else "default"
 
 
 def _gpu_words(line: Line) -> str:

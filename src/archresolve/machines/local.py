@@ -1,19 +1,10 @@
 """Asking this machine what it has."""
 
-from ..base.search import Search
 from ..base.system import System
 from ..cpu import detect as cpu_detect
 from ..mlu import detect as mlu_detect
 from .model import Fleet, Machine
-from .vendor import Devices, Vendor
 from .vendors import VENDORS
-
-
-def visible_gpus(vendor: Vendor, system: System) -> tuple[Devices, Search]:
-    """The cards that a program started from here would see."""
-    devices, search = vendor.detect(system)
-    devices, notes = vendor.visible(devices, search, system)
-    return devices, search.noting(*notes)
 
 
 def this_machine(name: str, system: System) -> Fleet:

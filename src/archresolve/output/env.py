@@ -44,11 +44,13 @@ def cpu_variables(cpu: CpuPlan, env: Mapping[str, str], pythons_flags: str) -> d
     for name in ("CFLAGS", "CXXFLAGS"):
         old = env.get(name, "")
         own = without_run_of(env.get(_CPU_MARK, ""), old).strip()
+        if own == optimising and own != old.strip():  # that too is from an earlier call
+            own = ""
         if cpu.family is None or not flags or (cpu.is_users_own and name == "CXXFLAGS"):
             variables |= {name: own} if own != old.strip() else {}
         else:
-            own = cpu_rules.without_overridden(own, cpu.family, cpu.feature_set)
-            variables[name] = f"{own if old else optimising} {flags}".strip()
+            kept = cpu_rules.without_overridden(own, cpu.family, cpu.feature_set)
+            variables[name] = f"{kept if own else optimising} {flags}".strip()
     # The user's own -march has to stay their choice.
     mark = "" if cpu.is_users_own else flags
     if mark != env.get(_CPU_MARK, ""):

@@ -5,21 +5,14 @@ from functools import partial
 from typing import Any
 
 from ..base.build import Build
-from ..base.notes import unmet
+from ..base.search import Search
 from ..base.system import System, Task
-from ..cpu import compiler
-from ..cpu import detect as cpu_detect
-from ..cpu.features import Family
-from ..cpu.flags import Flags
-from ..cpu.model import Compiler, family_name
-from ..machines.local import visible_gpus
-from ..machines.vendor import Vendor
-from ..mlu import detect as mlu_detect
-from ..mlu import toolkit as neuware
+from ..cpu.model import family_name
+from ..machines.vendor import Devices, Vendor
 from ..settings.sources import unknown_variables
-from ..settings.values import Mode, Rank
+from ..settings.values import Mode
 from . import cpu
-from .facts import CPU, DEVICES, REQUIRES, Facts, GpuFacts
+from .facts import DEVICES, REQUIRES, Facts, GpuFacts
 from .purpose import purpose_of
 from .request import Request
 
@@ -29,17 +22,19 @@ def look(request: Request, build: Build, system: System, parts: Collection[str])
         facts = _at_purpose(request, build, system, frozenset(parts))
         # A driver is the slowest to answer, so the CPU's rounds run while it does.
         gpus = {v.NAME: Task(partial(_at_gpus, v, request, facts, system)) for v in request.vendors}
-        cxx = Task(partial(_at_cxx, request, facts, system))
-        facts = _at_this_machine(facts, system)
+        from . import look_host as host  # loads while the drivers answer
+
+        cxx = Task(partial(host.at_cxx, request, facts, system))
+        facts = host.at_this_machine(facts, system)
         if cpu.depends_on_gpus(request, facts):
             facts = facts._replace(gpus={name: task.result() for name, task in gpus.items()})
         if family := cpu.family_of_flags(request, facts):
-            facts = _at_compilers(request, facts, cxx.result(), system)
-            facts = _try_flags(request, facts, family, system)
+            facts = host.at_compilers(request, facts, cxx.result(), system)
+            facts = host.try_flags(request, facts, family, system)
         facts = facts._replace(gpus={name: task.result() for name, task in gpus.items()})
-        if family and facts.compilers and (hosts := _new_host_compilers(facts, system)):
+        if family and facts.compilers and (hosts := host.new_host_compilers(facts, system)):
             facts = facts._replace(compilers=(*facts.compilers, *hosts))
-            facts = _try_flags(request, facts, family, system)
+            facts = host.try_flags(request, facts, family, system)
         if REQUIRES in parts and request.settings.every("requires"):
             from .requirements.check import check_all
 
@@ -57,20 +52,13 @@ def _at_purpose(request: Request, build: Build, system: System, parts: frozenset
     cxx = None
     describes_cpu = described and any(machine.cpu for machine in described.machines)
     if (build.cxx or request.cpu.cxx) and not describes_cpu:
+        from ..cpu import compiler
+
         cxx = compiler.find(build.cxx, request.cpu.cxx, system)
     own_family = family_name(system.processor)
     purpose = purpose_of(request.cpu, build, described, cxx, own_family, system.env)
     notes = tuple(unknown_variables(system.env))
     return Facts(build, parts, purpose, described, values, cxx, environment_notes=notes)
-
-
-def _at_this_machine(facts: Facts, system: System) -> Facts:
-    facts = facts._replace(neuware=neuware.find(system))
-    if not facts.purpose.may_look_here:
-        return facts
-    found, search = cpu_detect.detect(system)
-    mlus, mlu_search = mlu_detect.detect(system)
-    return facts._replace(cpu=found, cpu_search=search, mlus=mlus, mlu_search=mlu_search)
 
 
 def _at_gpus(vendor: Vendor, request: Request, facts: Facts, system: System) -> GpuFacts:
@@ -97,47 +85,8 @@ def _at_gpus(vendor: Vendor, request: Request, facts: Facts, system: System) -> 
     return GpuFacts(*local.result(), toolchains) if local else GpuFacts(toolchains=toolchains)
 
 
-def _at_cxx(request: Request, facts: Facts, system: System) -> Compiler | None:
-    if facts.cxx or CPU not in facts.parts or request.cpu.mode is Mode.OFF:
-        return facts.cxx
-    return compiler.find(facts.build.cxx, request.cpu.cxx, system)
-
-
-def _at_compilers(request: Request, facts: Facts, cxx: Compiler | None, system: System) -> Facts:
-    """Finds every compiler that will get the CPU flags, the C++ one first."""
-    build, named, family = facts.build, request.cpu.cxx, facts.purpose.cpu_family
-    if cxx is None:
-        return facts
-    if cxx.family != family:
-        if build.cxx or (named and named.rank < Rank.BUILD_VARIABLE):
-            message = f"{cxx} builds for {cxx.family}, and the target machine is {family}"
-            raise unmet(
-                "cpu-family-mismatch", message, "use a toolchain file with a cross compiler"
-            )
-        return facts._replace(cxx=cxx)  # a toolchain file may yet bring the right one
-    others = (compiler.identify(command, system) for command in build.other_compilers)
-    return facts._replace(cxx=cxx, compilers=(cxx, *(c for c in others if c.family == family)))
-
-
-def _new_host_compilers(facts: Facts, system: System) -> list[Compiler]:
-    paths = (f.toolchains.new_host_compiler for f in facts.gpus.values() if f.toolchains)
-    hosts = (compiler.identify((path,), system) for path in paths if path)
-    return [host for host in hosts if host.family == facts.purpose.cpu_family]
-
-
-def _try_flags(request: Request, facts: Facts, family: Family, system: System) -> Facts:
-    """The round between cpu.want() and cpu.settle()."""
-    if not facts.compilers:
-        return facts
-    if request.cpu.mode is Mode.FLAGS:
-        own = request.cpu.own_flags
-        features = compiler.features_of(facts.compilers[0], family, own, request.cpu.origin, system)
-        return facts._replace(cpu_flags=Flags(family.level_of(features), features, own))
-    wanted = cpu.want(request, facts, family).features
-    native = compiler.Native()
-    if facts.cpu and cpu.is_for_this_cpu(request, facts) and not facts.compilers[0].is_msvc:
-        native = compiler.ask_native(facts.compilers[0], system)
-        if wanted != facts.cpu.features:  # under a limit
-            native = compiler.Native(native.tuning)
-    flags = compiler.try_flags(wanted, family, facts.compilers, native, system)
-    return facts._replace(cpu_flags=flags)
+def visible_gpus(vendor: Vendor, system: System) -> tuple[Devices, Search]:
+    """The cards that a program started from here would see."""
+    devices, search = vendor.detect(system)
+    devices, notes = vendor.visible(devices, search, system)
+    return devices, search.noting(*notes)

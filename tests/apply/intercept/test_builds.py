@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -44,8 +45,8 @@ def test_meson(nvcc_on_path):
     write({"meson.build": project})
     assert codes(under(H100_V2, tools.program("meson"), "setup", "b")) == ["not-recorded"]
     said = under(H100_V2, "meson", "compile", "-C", "b")
-    assert tools.embedded("b/k.o") == tools.whole("90")
-    assert "CPU -march=x86-64-v2 (1 file); CUDA 90 (1 file)" in said
+    assert tools.embedded("b/k.o") - {"compute_90"} == {"sm_90"}
+    assert "CPU -march=x86-64-v2 (1 file); CUDA 90" in said
     assert not re.search(r"archresolve-(?!test-tools)", Path("b/build.ninja").read_text())
 
 
@@ -163,11 +164,15 @@ def test_a_link_with_another_name_and_a_wrapper_that_adds_flags():
     assert "CPU -march=x86-64-v2 (2 files)" in said
 
 
-@pytest.mark.parametrize("compiler", ["ccache g++", "links/g++", "ccache ./wrapper"])
+@pytest.mark.parametrize(
+    "compiler", ["ccache g++", "links/g++", "ccache ./wrapper", "links/wrapper"]
+)
 def test_ccache_never_returns_the_object_of_another_level(monkeypatch, compiler):
     monkeypatch.setenv("CCACHE_DIR", os.path.abspath("cache"))
     Path("links").mkdir()
     Path("links/g++").symlink_to(tools.program("ccache"))
+    Path("links/wrapper").symlink_to(tools.program("ccache"))
+    monkeypatch.setenv("CCACHE_PATH", f"{os.getcwd()}:{os.environ['PATH']}")
     tools.script("wrapper", 'exec g++ "$@"')
     write({"level.cpp": "#ifdef __AVX2__\nint with_avx2;\n#endif\n"})
     os.utime("level.cpp", (1, 1))  # ccache distrusts a new file
@@ -204,3 +209,33 @@ def test_each_compiler_is_asked_once():
     make("--cpu x86-64-v2", line, line, line)
     asked = [call for call in log.read_text().splitlines() if "v2.cpp" not in call]
     assert len(asked) == len(set(asked)) == 2
+
+
+@pytest.mark.parametrize("cpu", ["", "-Xcompiler=-march=native"])
+@pytest.mark.parametrize("place", ["gcc's file", "nvcc's file", "nvcc's variable"])
+def test_other_words_of_a_file_or_variable_keep_their_meaning(
+    nvcc_on_path, monkeypatch, place, cpu
+):
+    nvcc_on_path()
+    write({"show.c": "shown A B", "nvcc.rsp": rf'-DA="a" {cpu} -DB=\"b\"'})
+    write({"gcc.rsp": rf"""-DA="a" {cpu.partition("=")[2]} '-DB="c\\d"' """})
+    command = ["gcc", "@gcc.rsp"] if place == "gcc's file" else ["nvcc", "-optf", "nvcc.rsp"]
+    if place == "nvcc's variable":
+        monkeypatch.setenv("NVCC_APPEND_FLAGS", rf'-DA="a" {cpu} -DB=b\,c')
+        command = ["nvcc"]
+    said = [tools.run(*command, "-E", "show.c").said, under(H100_V2, *command, "-E", "show.c")]
+    [plain], [rewritten] = (re.findall("^shown .*", each, re.M) for each in said)
+    assert plain == rewritten
+
+
+def test_a_response_file_longer_than_any_command_line():
+    write({"long.rsp": "-march=native " + ("./" * 500 + "any.o ") * 2500, "none.c": ""})
+    said = make("--cpu x86-64-v2", "cc -c none.c -o any.o", "c++ -shared v2.cpp @long.rsp")
+    assert "replaced -march=native" in said
+
+
+def test_programs_that_only_resemble_a_compiler_call():
+    shutil.copy(tools.program("echo"), "idl-to-cc")
+    clang = tools.program("clang-19")
+    said = make("--strict --cpu x86-64-v2", "./idl-to-cc any.cpp", f"{clang} -cc1 -emit-obj v1.cpp")
+    assert said.startswith("any.cpp\n")

@@ -63,11 +63,12 @@ def test_death_by_a_signal_is_kept(number):
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGUSR1])
-def test_a_signal_reaches_the_command_once(number):
+@pytest.mark.parametrize("kill", [os.kill, os.killpg])
+def test_a_signal_reaches_the_command_once(number, kill):
     command = [*RUN, sys.executable, "-c", COUNTS_SIGNALS, f"{number:d}"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as running:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as running:
         running.stdout.readline()
-        running.send_signal(number)
+        kill(running.pid, number)
     assert running.returncode == 11
 
 
@@ -164,3 +165,7 @@ def test_the_inner_of_two_runs_decides():
     write()
     said = under("--cpu x86-64-v3", *RUN, "g++", "-c", "v2.cpp")
     assert codes(said) == ["not-recorded"]
+
+
+def test_the_locale_that_python_picks_for_itself_is_not_passed_on():
+    assert "LC_CTYPE" not in tools.run(*RUN, "env", env={"PATH": os.environ["PATH"]}).stdout

@@ -19,7 +19,7 @@ def test_a_command_that_compiles_nothing():
 
 def test_for_this_machine_and_with_no_choice_the_cpu_flags_stay():
     said = make("", "g++ -march=native -c any.cpp", "g++ -c v1.cpp")
-    assert "-march=native (1 file), the compiler's default (1 file)" in said and not codes(said)
+    assert "-march=native (1 file), default (1 file)" in said and not codes(said)
 
 
 @pytest.mark.parametrize("settings", ["", "--gpu B200 --cpu x86-64"])
@@ -44,7 +44,7 @@ def test_an_explicit_march_stays_and_is_reported():
 def test_the_commands_own_failure_outranks_strict():
     write()
     said = under("--strict --cpu x86-64", "sh", "-c", "g++ -mavx2 -c avx2.cpp; exit 7", status=7)
-    assert "before the command failed" in said
+    assert "until the command failed" in said
 
 
 def test_condas_flags_are_no_choice(monkeypatch):
@@ -90,6 +90,7 @@ def test_a_named_toolkit_is_the_one_used_or_that_is_said(nvcc_on_path):
     settings = f"--gpu A100 --nvcc {named}"
     said = make(settings, "nvcc -ptx k.cu")
     assert "release 12.9" in Path("k.ptx").read_text() and "with CUDA 12.9" in said
+    assert "with CUDA 12.9" in under(settings, "nvcc", "-ptx", "k.cu")
     said = make(settings, f"{other} -ptx k.cu")
     assert codes(said, "warning") == ["choice-not-reached"] and "with CUDA 13.0" in said
 
@@ -138,3 +139,32 @@ def test_a_bare_checkout_says_what_it_cannot_reach():
     shutil.copytree(tools.CHECKOUT / "src/archresolve", "archresolve")
     command = [sys.executable, "-S", "-m", "archresolve", "run", "--cpu", "x86-64-v3", "--"]
     assert codes(tools.run(*command, "g++", "-c", "v1.cpp").said) == ["calls-not-seen"]
+
+
+def test_files_of_one_chip_each_are_judged_together(nvcc_on_path):
+    nvcc_on_path()
+    lines = [f"nvcc -cubin -arch=sm_{sm} k.cu -o k_{sm}.cubin" for sm in (75, 80)]
+    assert not codes(make("--gpu A100", *lines))
+    assert codes(make("--gpu H100", *lines)) == ["gpu-not-covered"]
+
+
+def test_a_probe_is_known_by_its_files_being_gone():
+    probe = "cp avx2.cpp try.cpp; g++ -mavx2 -c try.cpp -o try.o; rm try.*"
+    real = "g++ -x c++ -c - -o real.o < v2.cpp"
+    assert "CPU -march=x86-64-v2 (1 file)\n" in make("--strict --cpu x86-64-v2", probe, real)
+
+
+def test_a_target_is_not_taken_for_a_probe_by_its_name():
+    line = "mkdir -p CMakeFiles/Checksum.dir; g++ -c v2.cpp -o CMakeFiles/Checksum.dir/v2.o"
+    assert "(1 file)" in make("--cpu x86-64-v2", line)
+
+
+def test_a_build_that_cleans_the_temporary_folder():
+    said = make("--strict --cpu x86-64-v2", "rm -r $$(dirname $$_ARCHRESOLVE_RUN)", status=1)
+    assert codes(said) == ["choice-not-reached"]
+
+
+def test_with_no_gpu_a_native_that_stays_is_named(nvcc_on_path, gpus):
+    gpus()
+    nvcc_on_path()
+    assert "native-kept" in codes(make("", "nvcc -ptx k.cu", "g++ -march=native -c any.cpp"))

@@ -75,7 +75,9 @@ def listening(listener: Listener) -> Iterator[str]:
 
     usual = os.path.abspath(tempfile.gettempdir())
     parent = usual if len(os.fsencode(usual)) <= _LONGEST_FOLDER else "/tmp"
-    with tempfile.TemporaryDirectory(prefix="archresolve-", dir=parent) as folder:
+    with tempfile.TemporaryDirectory(
+        "", "archresolve-", parent, ignore_cleanup_errors=True
+    ) as folder:
         path = os.path.join(folder, "socket")
         server = Server(path, Handler)
         # Threads inherit the mask, and every signal is the main thread's to pass on.

@@ -5,6 +5,7 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 from typing import NoReturn
 
@@ -18,6 +19,13 @@ _PASSED_ON = {
     signal.SIGUSR2,
 }
 _PR_SET_PDEATHSIG = 1
+# A signal to the whole process group, such as Ctrl-C, has reached the command already. Only another
+# member of the group can tell that it was one. This one has our mask, so signals wait for it.
+_WITNESS = """
+import os, signal
+while number := os.read(0, 1):
+    os.write(1, bytes([signal.sigtimedwait(set(number), 0.05) is not None]))
+"""
 
 
 def wait_for(command: Sequence[str], env: Mapping[str, str]) -> int:
@@ -34,13 +42,24 @@ def wait_for(command: Sequence[str], env: Mapping[str, str]) -> int:
 
     # It keeps the process group, the terminal and every open file, make's jobserver among them.
     child = subprocess.Popen(command, env=env, close_fds=False, preexec_fn=in_child)
-    while child.poll() is None:
-        info = signal.sigwaitinfo(watched)
-        # A terminal signals the whole group, but tells only the session's leader of a hangup.
-        is_from_a_process = info.si_code <= 0
-        if info.si_signo in _PASSED_ON and (is_from_a_process or info.si_signo == signal.SIGHUP):
-            child.send_signal(info.si_signo)
+    pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+    python = [sys.executable, "-I", "-S", "-c", _WITNESS]
+    with subprocess.Popen(python, 0, stdin=pipe, stdout=pipe, stderr=nowhere) as witness:
+        while child.poll() is None:
+            number = signal.sigwait(watched)
+            if number in _PASSED_ON and not _has_received(witness, number):
+                child.send_signal(number)
+        witness.kill()
     return child.returncode
+
+
+def _has_received(witness: "subprocess.Popen[bytes]", number: int) -> bool:
+    assert witness.stdin and witness.stdout
+    try:
+        witness.stdin.write(bytes([number]))
+    except BrokenPipeError:
+        return False
+    return witness.stdout.read(1) == b"\1"
 
 
 def die_of(number: int) -> NoReturn:

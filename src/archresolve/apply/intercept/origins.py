@@ -8,7 +8,9 @@ from ...base.system import System
 from ...flags.call import Call
 from .channel import Started
 
-_CMAKE_PROBE = re.compile(r"/CMakeFiles/(CMakeScratch|CMakeTmp|_CMakeLTOTest|Check\w+|\d+\.\d+)")
+_CMAKE_PROBE = re.compile(
+    r"/CMakeFiles/(CMakeScratch|CMakeTmp|_CMakeLTOTest|Check\w+(/|$)|\d+\.\d+)"
+)
 # Meson's, autoconf's, and a Makefile's.
 _OTHER_PROBE = re.compile(r"/meson-private/|/tmp\w+/testfile\.\w+$|/conftest\.\w+$|^/dev/null$")
 _CMAKE_OBJECT = re.compile(r"CMakeFiles/([^/]+)\.dir/(.*)")
@@ -18,9 +20,12 @@ _CONFIGURING = EXPORT_MARK + "CONFIGURING"  # from cmake/apply/start.cmake
 def is_probe(call: Call, started: Started) -> bool:
     """A configure's test of the compiler, which is no part of what gets built."""
     paths = [os.path.join(started.folder, name) for name in (call.output, *call.inputs)]
-    return "-" in call.inputs or any(
-        _CMAKE_PROBE.search(path) or _OTHER_PROBE.search(path) for path in paths
-    )
+    return any(_CMAKE_PROBE.search(path) or _OTHER_PROBE.search(path) for path in paths)
+
+
+def were_removed(source: str, output: str, folder: str) -> bool:
+    """As a probe's files are. pip removes a real build's too, but together with its folder."""
+    return os.path.isdir(folder) and not (os.path.exists(source) or os.path.exists(output))
 
 
 def is_settled_by_cmake(call: Call, started: Started, request: str, system: System) -> bool:

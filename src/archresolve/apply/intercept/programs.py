@@ -8,7 +8,8 @@ from ...base.system import System
 from .channel import Started
 
 _COMPILER = re.compile(
-    r"(?:.+-)?(nvcc|gcc|g\+\+|cc|c\+\+|clang|clang\+\+)"
+    # Before `cc`, only a target's name counts: idl-to-cc is no compiler.
+    r"(?:.+-(?=[ng]|cl)|.*(?:linux|none|elf|mingw).*-)?(nvcc|gcc|g\+\+|cc|c\+\+|clang|clang\+\+)"
     r"(?:-[\d.]+)?(?:-posix|-win32)?(?:\.real|\.orig|\.bin)?"
 )
 # A cache has to hash the line that is really compiled, so it is the one whose line is rewritten.
@@ -44,9 +45,9 @@ def compiler_of(started: Started) -> Program | None:
 
 def is_ccache_for_a_wrapper(started: Started) -> bool:
     """Such as `ccache mpicc`, given that compiler_of() found none."""
-    words = started.words
-    is_ccache = os.path.basename(started.program) == "ccache"
-    return is_ccache and len(words) > 1 and not words[1].startswith("-")
+    if os.path.basename(started.program) != "ccache":
+        return os.path.basename(started.executable) == "ccache"  # by a link with the wrapper's name
+    return len(started.words) > 1 and not started.words[1].startswith("-")
 
 
 def is_behind_sccache(started: Started, system: System) -> bool:

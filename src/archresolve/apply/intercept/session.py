@@ -1,15 +1,17 @@
 """One `run`: answering each compiler that starts, and keeping what there is to say."""
 
 import os
+import tempfile
 import threading
 from collections.abc import Sequence
+from functools import partial
 
 from ...base.environment import RUN_SOCKET, Environment
 from ...base.notes import Note, internal_error, warning
 from ...base.system import System
 from ...cuda.parse import known_targets
-from ...flags import call_rules, gpu_options
-from ...flags.call import Call, split
+from ...flags import call_rules, gpu_options, indirect
+from ...flags.call import Call
 from ...flags.call_rules import Edited
 from ...flags.line import Line
 from .. import cmake_args
@@ -18,9 +20,8 @@ from . import channel, origins, programs
 from .channel import PASS, Started, Verdict
 from .goals import ForGpu, Goals
 from .programs import Program
-from .summary import Compiled, Seen
+from .summary import Compiled, Files, Seen
 
-_NVCC_VARIABLES = ("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS")
 _BEHIND_SCCACHE = warning(
     "choice-not-reached",
     "sccache starts the compiler where its line cannot be changed, so the flags are the project's",
@@ -55,6 +56,9 @@ class Session:
         """All that was seen so far. A job in the background may yet start a compiler."""
         with self._lock:
             seen, self.seen = self.seen, Seen()
+        for files in [files for files in seen.files if origins.were_removed(*files)]:
+            del seen.files[files]
+            seen.has_probed = True
         return seen
 
     def _verdict(self, started: Started) -> Verdict:
@@ -63,7 +67,7 @@ class Session:
             return self._for_other_program(started)
         env = Environment({name: v for name, v in started.env.items() if name != RUN_SOCKET})
         written = Call.of(started.words[program.first_option :], is_nvcc=program.is_nvcc)
-        old = _in_full(written, started, self._system)
+        old = indirect.in_full(written, started.env, partial(_read, started, self._system))
         self.seen.has_called_nvcc |= program.is_nvcc
         unchanged = channel.start(started.words, env)
         if old.is_question:
@@ -83,21 +87,21 @@ class Session:
         new = self._rewritten(program, old, started, for_gpu)
         if new == old:
             return unchanged
-        for name in _NVCC_VARIABLES if program.is_nvcc else ():
-            env.pop(name, None)  # their words are on the line now
-        return channel.start([*started.words[: program.first_option], *new.words], env)
+        words, variables = indirect.put_back(written, old, new, partial(_write, started))
+        return channel.start([*started.words[: program.first_option], *words], env | variables)
 
     def _for_other_program(self, started: Started) -> Verdict:
         if not programs.is_ccache_for_a_wrapper(started) or "CCACHE_DISABLE" in started.env:
             return PASS
-        call = Call.of(started.words[2:], is_nvcc=False)
+        call = Call.of(started.words[1:], is_nvcc=False)
         if origins.is_settled_by_cmake(call, started, self._request, self._system):
             return PASS
         # It would hash one line, and keep the object of another.
         return channel.start(started.words, {**started.env, "CCACHE_DISABLE": "1"})
 
     def _rewritten(self, program: Program, call: Call, started: Started, for_gpu: ForGpu) -> Call:
-        if host := self._new_host_compiler(call, started, for_gpu):
+        host = self._new_host_compiler(call, started, for_gpu)
+        if host:
             call = call.with_first(["-ccbin", host])
         on_gpu = self._on_gpu(call, started, for_gpu)
         on_cpu, cpu, notes = Edited(on_gpu.call), self._resolved.cpu_goal, list(for_gpu.notes)
@@ -112,7 +116,9 @@ class Session:
         if not on_gpu.uses_ours:
             notes = [each for each in notes if each.code not in cmake_args.ABOUT_OUR_LIST]
         compiled = Compiled(
-            changes=tuple(filter(None, [on_gpu.change, on_cpu.change])),
+            changes=tuple(
+                filter(None, [on_gpu.change, on_cpu.change, host and f"added -ccbin {host}"])
+            ),
             notes=(*notes, *on_gpu.notes),
             has_cpu_goal=cpu is not None,
             uses_our_cpu=on_cpu.uses_ours,
@@ -160,20 +166,21 @@ class Session:
                 language = "CXX"  # clang's targets are neither changed nor spoken of
             flags = f"{call.cpu_flags} {call.gpu_flags if language == 'CUDA' else ''}"
             line = Line("", _path(started, name), language, flags)
-            self.seen.files[line.source, _path(started, call.output)] = line, compiled
+            output = _path(started, call.output) if call.output else ""
+            self.seen.files[Files(line.source, output, started.folder)] = line, compiled
 
 
-def _in_full(call: Call, started: Started, system: System) -> Call:
-    """With all that the compiler will read: its response files, and nvcc's variables."""
+def _read(started: Started, system: System, name: str) -> str | None:
+    path = _path(started, name)  # what is under /dev and /proc differs for each process
+    return None if path.startswith(("/dev/", "/proc/")) else system.read_words(path)
 
-    def read(name: str) -> str | None:
-        path = _path(started, name)  # what is under /dev and /proc differs for each process
-        return None if path.startswith(("/dev/", "/proc/")) else system.read_words(path)
 
-    if call.is_nvcc:
-        before, after = (split(started.env.get(name, "")) or [] for name in _NVCC_VARIABLES)
-        call = Call.of([*before, *call.words, *after], is_nvcc=True)
-    return call.with_files_read(read)
+def _write(started: Started, text: str) -> str:
+    """A response file that lasts as long as the socket beside it."""
+    folder = os.path.dirname(started.env[RUN_SOCKET])
+    with tempfile.NamedTemporaryFile(dir=folder, suffix=".rsp", delete=False) as file:
+        file.write(os.fsencode(text))
+    return file.name
 
 
 def _path(started: Started, name: str) -> str:

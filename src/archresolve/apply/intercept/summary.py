@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...base.notes import Note, note, setting, some
+from ...cuda import select
+from ...cuda.targets import Target, Targets
 from ...cuda.toolkit import Toolkit
-from ...flags import call_rules, judge
+from ...flags import call_rules, gpu_options, judge
 from ...flags.cpu_options import MarchReader
 from ...flags.goal import CpuGoal, GpuChoice, GpuGoal
 from ...flags.line import Line
@@ -18,6 +20,11 @@ _NOTHING = note(
     "Objects from an earlier build are not rebuilt, and pip may have used a wheel.",
     "clean the build, or pass --no-cache-dir and --no-binary NAME to pip; for a tool that clears "
     "the environment or has a server, such as SCons or Bazel, use `archresolve --print`",
+)
+_NATIVE_KEPT = note(
+    "native-kept",
+    "this machine has no GPU, so the result may be for another, and -march=native is for this CPU",
+    "for another machine, " + setting("cpu", "x86-64-v3") + " or its own level",
 )
 _ONLY_CONFIGURED = note(
     "not-recorded",
@@ -42,10 +49,15 @@ class Compiled(NamedTuple):
     toolkit: Toolkit | None = None
 
 
+class Files(NamedTuple):
+    source: str
+    output: str
+    folder: str
+
+
 @dataclasses.dataclass
 class Seen:
-    # By source and output, so that a file that is compiled again counts once.
-    files: dict[tuple[str, str], tuple[Line, Compiled]] = dataclasses.field(default_factory=dict)
+    files: dict[Files, tuple[Line, Compiled]] = dataclasses.field(default_factory=dict)
     notes: list[Note] = dataclasses.field(default_factory=list)
     rejections: list[Note] = dataclasses.field(default_factory=list)
     has_configured: bool = False
@@ -61,7 +73,7 @@ class Seen:
 def status_lines(seen: Seen, *, has_failed: bool) -> list[str]:
     if not seen.files:
         return []
-    verb = "before the command failed, it began to compile" if has_failed else "compiled"
+    verb = "until the command failed, it compiled" if has_failed else "compiled"
     text = f"{verb} {judge.summary([line for line, _ in seen.files.values()])}"
     toolkits = (compiled.toolkit for _, compiled in seen.files.values())
     if used := some(f"{toolkit} at {toolkit.compiler}" for toolkit in toolkits if toolkit):
@@ -79,6 +91,9 @@ def notes(
     if cpu and read_march:
         lines = [line for line, how in seen.files.values() if how.has_cpu_goal]
         found += _on_cpu(lines, cpu, read_march)
+        has_no_gpu = any(each.code == "no-gpu" for each in found)
+        if has_no_gpu and any(line.cpu.is_native for line in lines):
+            found.append(_NATIVE_KEPT)
     if any(how.changes for _, how in seen.files.values()):
         found.append(_NOT_RECORDED)
     if not (found or seen.files or seen.has_configured or has_failed):
@@ -91,7 +106,7 @@ def _as_explanation(rejection: Note, has_failed: bool) -> Note:
     message = f"{rejection.message}\nThe line has no other target, so it was left to fail."
     if not has_failed:
         return note(rejection.code, message, "none needed, if the project was only asking")
-    fix = f"set the project's own option for its GPU architectures: {rejection.fix}"
+    fix = f"in the project's own option or build file, {rejection.fix}"
     return Note("warning", rejection.code, message, fix)
 
 
@@ -107,7 +122,18 @@ def _on_gpus(seen: Seen) -> list[Note]:
             if goal.choice is GpuChoice.KEYWORD:  # only a list replaces a line's own
                 fix = setting("cuda", f"'{goal.targets}'") + ", or " + fix
             found.append(problem.note._replace(fix=fix))
+        on_gpu = [line for line in lines if line.is_for_gpu]
+        if on_gpu and not judge.main_list(lines, goal.wanted):  # each is a .ptx or a .cubin
+            every = Targets.merged(sorted(t for line in on_gpu for t in _held_by(line)))
+            fix = "set the project's own option for its GPU architectures, or build for each card"
+            missed = select.coverage(every, "the .ptx and .cubin files", goal.wanted)
+            found += (each._replace(fix=fix) for each in missed if each.code == "gpu-not-covered")
     return found
+
+
+def _held_by(line: Line) -> list[Target]:
+    is_cubin = gpu_options.output_of(line.flags) is gpu_options.Output.CUBIN
+    return [t._replace(machine_code=is_cubin, ptx=not is_cubin) for t in line.gpu.targets]
 
 
 def _on_cpu(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> list[Note]:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...base.notes import Note
+from ...base.notes import Note, warning
 from ...base.search import Missed
 from ...base.system import System
 from ...cpu import compiler
@@ -17,6 +17,12 @@ from . import channel, child, preload, summary
 from .session import Session
 from .summary import Seen
 
+_SOCKET_REMOVED = warning(
+    "choice-not-reached",
+    "the command removed archresolve's temporary folder, so later compiles kept their own flags",
+    "give `archresolve run` a TMPDIR that the build does not clean",
+)
+
 
 class Ended(NamedTuple):
     status: int  # or minus the signal that killed the command
@@ -25,7 +31,7 @@ class Ended(NamedTuple):
 
 
 def watch(
-    program: str, given: Sequence[str], library: str, resolved: Resolved, system: System
+    program: str, command: Sequence[str], library: str, resolved: Resolved, system: System
 ) -> Ended | Missed:
     session = Session(resolved, system)
     if system.env.is_under_run:  # which will now see nothing
@@ -38,11 +44,14 @@ def watch(
         env = preload.environment(run.environment(resolved, system), library, socket)
         if folder := _folder_of_named_nvcc(resolved, system):
             env["PATH"] = os.pathsep.join([folder, env.get("PATH", os.defpath)])
-        words = run.arguments(program, given, resolved.plan, env)
+            program = System(env).which(command[0]) or program
+        words = run.arguments(program, command[1:], resolved.plan, env)
         try:
             status = child.wait_for([program, *words], env)
         except OSError as error:
             raise run.cannot_start(program, error) from None
+        if not os.path.exists(socket):
+            session.on_configure([_SOCKET_REMOVED])
     seen = session.finish()
     notes = _closing_notes(seen, resolved, system, has_failed=status != 0)
     if resolved.request.strict:
