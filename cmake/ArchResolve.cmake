@@ -3,6 +3,7 @@
 #   archresolve_cuda()           the CUDA architectures for the targets created after it
 #   archresolve_cpu()            the CPU flags for the targets created after it
 #   archresolve_cuda_sources()   sources that only some GPUs can have
+#   archresolve_cpu_variants()   sources that are built for several CPUs, and chosen at run time
 #   archresolve_cpu_guard()      a message in place of "Illegal instruction"
 #   archresolve_require()        components, versions and headers that the build needs
 #
@@ -36,10 +37,12 @@ foreach(
         detail/describe_sources
         detail/finish
         detail/cuda/calls
+        detail/mirror
         detail/variants
         archresolve_cuda
         archresolve_cpu
         archresolve_cuda_sources
+        archresolve_cpu_variants
         archresolve_cpu_guard
         archresolve_require
 )

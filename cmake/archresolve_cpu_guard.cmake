@@ -45,29 +45,44 @@ function(archresolve_cpu_guard target)
     if(type STREQUAL "EXECUTABLE")
         set(is_executable 1)
     endif()
-    set(ending_C c)
-    set(ending_CXX cpp)
-    set(sources "")
     foreach(language IN LISTS languages)
-        set(needs "${folder}/${target}/needs.${ending_${language}}")
-        configure_file("${folder}/needs.c.in" "${needs}" @ONLY)
-        list(APPEND sources "${needs}")
+        _archresolve_add_own_source(${target} needs.c.in needs ${language} needs)
     endforeach()
     list(GET languages 0 language)
-    set(guard "${folder}/${target}/guard.${ending_${language}}")
-    configure_file("${folder}/guard.c.in" "${guard}" @ONLY)
+    _archresolve_add_baseline_source(${target} guard.c.in guard ${language})
+endfunction()
 
-    if(language STREQUAL "C")
-        list(APPEND baseline -std=gnu99)
-    endif()
-    target_sources(${target} PRIVATE ${sources} "${guard}")
+# Adds a source from one of the guard's templates, which sees the caller's variables.
+function(
+    _archresolve_add_own_source
+    target
+    template
+    name
+    language
+    out
+)
+    _archresolve_prepare_guard(folder baseline)
+    set(ending_C c)
+    set(ending_CXX cpp)
+    set(source "${folder}/${target}/${name}.${ending_${language}}")
+    configure_file("${folder}/${template}" "${source}" @ONLY)
+    target_sources(${target} PRIVATE "${source}")
     set_source_files_properties(
-        ${sources}
-        "${guard}"
+        "${source}"
         TARGET_DIRECTORY ${target}
         PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON SKIP_LINTING ON
     )
-    set_property(SOURCE "${guard}" TARGET_DIRECTORY ${target} PROPERTY COMPILE_OPTIONS ${baseline})
+    set(${out} "${source}" PARENT_SCOPE)
+endfunction()
+
+# The same, for code that has to run on any CPU.
+function(_archresolve_add_baseline_source target template name language)
+    _archresolve_add_own_source(${target} ${template} ${name} ${language} source)
+    _archresolve_prepare_guard(folder baseline)
+    if(language STREQUAL "C")
+        list(APPEND baseline -std=gnu99)
+    endif()
+    set_property(SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY COMPILE_OPTIONS ${baseline})
 endfunction()
 
 # Those that the target has sources in, so that its linker stays the same. Failing that, any.

@@ -136,6 +136,10 @@ function(_archresolve_describe_directory directory targets)
 endfunction()
 
 function(_archresolve_describe_target target)
+    get_property(is_variant TARGET ${target} PROPERTY _ArchResolve_IS_VARIANT)
+    if(is_variant) # its flags are beyond the level on purpose
+        return()
+    endif()
     get_property(type TARGET ${target} PROPERTY TYPE)
     get_property(exclusion TARGET ${target} PROPERTY EXCLUDE_FROM_ALL)
     get_property(needs TARGET ${target} PROPERTY MANUALLY_ADDED_DEPENDENCIES)

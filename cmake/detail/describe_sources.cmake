@@ -8,7 +8,11 @@ function(_archresolve_files_in listed out)
     string(REPLACE ">" "" conditional "${conditional}")
     list(APPEND plain ${conditional})
     list(REMOVE_DUPLICATES plain)
-    list(FILTER plain EXCLUDE REGEX "\\.(h|hh|hpp|hxx|cuh|inl)$|/archresolve-guard/[^/]+/guard\\.")
+    list(
+        FILTER plain
+        EXCLUDE
+        REGEX "\\.(h|hh|hpp|hxx|cuh|inl)$|/archresolve-guard/[^/]+/(guard|select)"
+    )
     set(${out} "${plain}" PARENT_SCOPE)
 endfunction()
 

@@ -1,108 +1,116 @@
-# The object library behind archresolve_cuda_sources().
+# The targets behind archresolve_cpu_variants(), from the caller's reply. A mirror compiles each
+# level, apply/variants/link.py edits their objects, and the target takes the result.
 
-# CUDA_ARCHITECTURES does nothing on a source file, so the sources get a target that mirrors theirs.
-function(_archresolve_add_objects target sources architectures)
-    string(MD5 key "${sources}")
-    string(SUBSTRING ${key} 0 6 key)
-    set(objects ${target}_cuda_${key})
-    add_library(${objects} OBJECT EXCLUDE_FROM_ALL ${sources})
-    set_property(TARGET ${objects} PROPERTY CUDA_ARCHITECTURES "${architectures}")
-    set_property(TARGET ${objects} PROPERTY _ArchResolve_MIRRORS ${target})
-    foreach(kind IN ITEMS COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS INCLUDE_DIRECTORIES)
-        set_property(TARGET ${objects} PROPERTY ${kind} "$<TARGET_PROPERTY:${target},${kind}>")
+function(_archresolve_add_variants target sources language)
+    set(names "")
+    foreach(source IN LISTS sources)
+        file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
+        list(APPEND names "${name}")
     endforeach()
-    target_sources(${target} PRIVATE "$<TARGET_OBJECTS:${objects}>")
-    # Tells `archresolve check` that the shorter list is on purpose.
-    set(record "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${objects}.h")
-    configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/gated.h.in" "${record}" @ONLY)
-    if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
-        target_compile_options(${objects} PRIVATE "SHELL:-include \"${record}\"")
-    endif()
-    # With -rdc, nvlink would warn of each architecture that these objects rightly lack.
-    set(quiet "$<$<CUDA_COMPILER_ID:NVIDIA>:-Xnvlink=--suppress-arch-warning>")
-    target_link_options(${target} PRIVATE "$<DEVICE_LINK:${quiet}>")
+    string(MD5 key "${PROJECT_NAME};${target};${names}")
+    string(SUBSTRING ${key} 0 8 key)
+    set(step ${target}_variants_${key})
 
-    # The other properties take no generator expression, and may yet be set.
-    _archresolve_mirror(${target} ${objects})
-    if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.19)
-        set(defer "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==]")
-        cmake_language(EVAL CODE "${defer} CALL _archresolve_mirror ${target} ${objects})")
-    else()
-        set_property(GLOBAL APPEND PROPERTY _ArchResolve_MIRRORS ${objects})
-        variable_watch(CMAKE_CURRENT_LIST_DIR _archresolve_mirror_all)
-    endif()
+    _archresolve_take_objects(${target} ${step}_objects)
+    set(job "key=${key}\nsources=${names}\n")
+    set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+    string(APPEND job "eigen_is_fixed=$<IN_LIST:EIGEN_MAX_ALIGN_BYTES=64,${definitions}>\n")
+    set(mirrors "")
+    set(baseline_name baseline)
+    set(baseline_flags "")
+    foreach(level IN ITEMS baseline ${reply_variants})
+        string(MAKE_C_IDENTIFIER "${${level}_name}" name)
+        set(objects ${step}_${name})
+        _archresolve_add_mirror(${target} ${objects} "${sources}")
+        set_property(TARGET ${objects} PROPERTY UNITY_BUILD OFF)
+        target_compile_options(${objects} PRIVATE ${reply_variant_flags})
+        if(mirrors)
+            target_compile_options(${objects} PRIVATE "SHELL:${${level}_flags}")
+            set_property(TARGET ${objects} PROPERTY _ArchResolve_IS_VARIANT TRUE)
+            _archresolve_wait_if_generated(${objects} ${step}_baseline "${sources}")
+        endif()
+        list(APPEND mirrors ${objects})
+        string(
+            APPEND job
+            "[levels]\nname=${${level}_name}\nvalue=$<TARGET_OBJECTS:${objects}>\n[]\n"
+        )
+    endforeach()
+
+    list(LENGTH sources source_count)
+    list(LENGTH mirrors level_count)
+    math(EXPR count "${source_count} * ${level_count}")
+    _archresolve_add_link_step(${step} ${key} "${job}" "${mirrors}" ${count})
+    add_dependencies(${target} ${step})
+    _archresolve_add_selector(${target} ${key} ${language})
 endfunction()
 
-# CMake 3.18 cannot defer a call, but it changes that variable at the end of every file.
-function(_archresolve_mirror_all variable access)
-    if(access STREQUAL "MODIFIED_ACCESS")
-        get_property(mirrors GLOBAL PROPERTY _ArchResolve_MIRRORS)
-        foreach(objects IN LISTS mirrors)
-            get_property(target TARGET ${objects} PROPERTY _ArchResolve_MIRRORS)
-            _archresolve_mirror(${target} ${objects})
-        endforeach()
-    endif()
+# Under Makefiles, each mirror would otherwise generate the source, and all at once.
+function(_archresolve_wait_if_generated objects first sources)
+    foreach(source IN LISTS sources)
+        string(FIND "${source}" "${CMAKE_CURRENT_BINARY_DIR}/" position)
+        if(position EQUAL 0)
+            add_dependencies(${objects} ${first})
+        endif()
+    endforeach()
 endfunction()
 
-function(_archresolve_mirror target objects)
-    set(properties COMPILE_FLAGS COMPILE_WARNING_AS_ERROR CUDA_SEPARABLE_COMPILATION LINK_LIBRARIES)
-    list(APPEND properties POSITION_INDEPENDENT_CODE VISIBILITY_INLINES_HIDDEN MSVC_RUNTIME_LIBRARY)
-    list(APPEND properties INTERPROCEDURAL_OPTIMIZATION CUDA_RUNTIME_LIBRARY JOB_POOL_COMPILE)
-    foreach(
-        name
-        IN
-        ITEMS STANDARD STANDARD_REQUIRED EXTENSIONS VISIBILITY_PRESET COMPILER_LAUNCHER
+# The step writes the dispatch object and `count` edited ones. ${step}_objects stands for them.
+function(
+    _archresolve_add_link_step
+    step
+    key
+    job
+    mirrors
+    count
+)
+    set(folder "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${step}.objects")
+    get_property(has_configs GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+    if(has_configs)
+        string(APPEND folder "/$<CONFIG>")
+    endif()
+    set(outputs "")
+    foreach(number RANGE ${count})
+        list(APPEND outputs "${folder}/${key}-${number}.o")
+    endforeach()
+    list(TRANSFORM mirrors REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE inputs)
+    file(GENERATE OUTPUT "${folder}/job" CONTENT "folder=${folder}\n${job}")
+    _archresolve_python(python)
+    if(IS_ABSOLUTE "${python}") # if it is deleted, configure again and find another
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${python}")
+    endif()
+    set(launch "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/launch.py")
+    add_custom_command(
+        OUTPUT ${outputs}
+        COMMAND "${python}" "${launch}" variants "${folder}/job"
+        DEPENDS "${folder}/job" ${inputs}
+        COMMENT "Joining the CPU variants in ${step}"
+        VERBATIM
     )
-        list(APPEND properties CUDA_${name} CXX_${name})
-    endforeach()
-    foreach(property IN LISTS properties)
-        get_property(is_set TARGET ${target} PROPERTY ${property} SET)
-        if(is_set)
-            get_property(value TARGET ${target} PROPERTY ${property})
-            set_property(TARGET ${objects} PROPERTY ${property} "${value}")
-        endif()
-    endforeach()
-    get_property(dependencies TARGET ${target} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
-    if(dependencies)
-        add_dependencies(${objects} ${dependencies})
-    endif()
+    add_custom_target(${step} DEPENDS ${outputs})
+    add_dependencies(${step} ${mirrors})
 
-    get_property(type TARGET ${target} PROPERTY TYPE)
-    if(type STREQUAL "OBJECT_LIBRARY")
-        _archresolve_follow_objects(${target} ${objects})
+    add_library(${step}_objects OBJECT IMPORTED GLOBAL)
+    add_dependencies(${step}_objects ${step})
+    if(NOT has_configs)
+        set_property(TARGET ${step}_objects PROPERTY IMPORTED_OBJECTS ${outputs})
     endif()
-
-    # A shared library's sources see its export macro; an object library has none.
-    if(type MATCHES "^(SHARED|MODULE)_LIBRARY$")
-        string(MAKE_C_IDENTIFIER "${target}_EXPORTS" symbol)
-        get_property(is_set TARGET ${target} PROPERTY DEFINE_SYMBOL SET)
-        if(is_set)
-            get_property(symbol TARGET ${target} PROPERTY DEFINE_SYMBOL)
-        endif()
-        set(inherited "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
-        set_property(TARGET ${objects} PROPERTY COMPILE_DEFINITIONS "${inherited}" ${symbol})
-    endif()
+    foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES)
+        string(REPLACE "$<CONFIG>" ${config} files "${outputs}")
+        string(TOUPPER ${config} config)
+        set_property(TARGET ${step}_objects APPEND PROPERTY IMPORTED_CONFIGURATIONS ${config})
+        set_property(TARGET ${step}_objects PROPERTY IMPORTED_OBJECTS_${config} ${files})
+    endforeach()
 endfunction()
 
-# An object library cannot hold another's objects, so they go to each target that takes its own.
-function(_archresolve_follow_objects target objects)
-    _archresolve_compiled_targets("${CMAKE_SOURCE_DIR}" users)
-    list(REMOVE_ITEM users ${target} ${objects})
-    foreach(user IN LISTS users)
-        get_property(sources TARGET ${user} PROPERTY SOURCES)
-        get_property(direct TARGET ${user} PROPERTY LINK_LIBRARIES)
-        _archresolve_linked_targets(${user} linked)
-        foreach(library IN LISTS linked)
-            get_property(more TARGET ${library} PROPERTY INTERFACE_SOURCES)
-            list(APPEND sources ${more})
-        endforeach()
-        foreach(library IN LISTS direct)
-            _archresolve_real_target("${library}" library)
-            list(APPEND sources "$<TARGET_OBJECTS:${library}>")
-        endforeach()
-        set(ours "$<TARGET_OBJECTS:${objects}>")
-        if("$<TARGET_OBJECTS:${target}>" IN_LIST sources AND NOT ours IN_LIST sources)
-            set_property(TARGET ${user} APPEND PROPERTY SOURCES "${ours}")
-        endif()
+# It has the sources' language, so that the target is linked as if it had them itself.
+function(_archresolve_add_selector target key language)
+    set(rows "")
+    set(built "")
+    foreach(level IN LISTS reply_variants)
+        string(APPEND rows "    {\"${${level}_name}\", \" ${${level}_features} \"},\n")
+        list(APPEND built "${${level}_name}")
     endforeach()
+    list(JOIN built " " built)
+    list(JOIN reply_variants_in_baseline " " in_baseline)
+    _archresolve_add_baseline_source(${target} select.c.in select_${key} ${language})
 endfunction()

@@ -1,4 +1,4 @@
-"""The commands that CMake runs: `QUERY REPLY`, `audit RECORD` and `workflow ARGUMENTS...`."""
+"""The commands that CMake runs: `QUERY REPLY`, `audit RECORD`, `variants JOB`, `workflow WORDS`."""
 
 from collections.abc import Sequence
 
@@ -15,6 +15,8 @@ def main(first: str, *rest: str) -> int:
             from .workflow import from_script
 
             return from_script(rest)
+        if first == "variants":
+            return _link_variants(*rest)
         return _audit(*rest) if first == "audit" else _exchange(first, *rest)
     except KeyboardInterrupt:
         return 130
@@ -54,10 +56,24 @@ def _reply_to(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
         from .cmake_finish import finish
 
         return finish(query, system)
+    if query.topic == "variants":
+        from .variants.levels import reply
+
+        return reply(query, system)
     from . import cmake_calls as calls
 
     topics = {"plan": calls.plan, "sources": calls.sources, "guard": calls.guard_files}
     return topics[query.topic](query, system)
+
+
+def _link_variants(job_file: str) -> int:
+    from .variants import link
+
+    try:
+        return link.main(job_file, System())
+    except Exception as crash:
+        print(internal_error(crash, f"the file {job_file} and the objects that it names"))
+        return 1
 
 
 def _audit(record_file: str) -> int:

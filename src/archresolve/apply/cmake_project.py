@@ -103,7 +103,7 @@ class Project:
             Text(DIRECTORY, f"{variable}_{self.config.upper()}", directory),
             Text(DEFINITIONS, "flags", directory),
             target_key(target.name, "COMPILE_FLAGS"),
-            target_key(target.name, "COMPILE_OPTIONS"),
+            target_key(target.mirrors or target.name, "COMPILE_OPTIONS"),
             *self._inherited.get(target.name, ()),
         ]
         return [key for key in keys if key in self.texts]

@@ -74,7 +74,7 @@ class Target(NamedTuple):
     cuda_output: str = ""  # PTX or CUBIN, if it is not an object
     is_separable: bool = False
     is_external: bool = False  # an ExternalProject that builds something
-    mirrors: str = ""  # the target whose archresolve_cuda_sources() it holds
+    mirrors: str = ""  # the target whose sources it compiles, with that one's options
     cuda_is_projects: bool = False  # archresolve_cuda() was called for it
     cuda_goal: str = ""  # from that call
 
@@ -129,6 +129,12 @@ class Query(NamedTuple):
     cuda_host: str = ""
     cuda_flags: str = ""
     target_architectures: str = ""  # for archresolve_cuda_sources()
+
+    # For archresolve_cpu_variants().
+    variant_levels: Words = ()
+    variant_sources: str = ""  # for messages
+    variant_language: str = ""
+    variants_obstacle: str = ""  # why this build can have none
 
     # For `requires`.
     include_dirs: Words = ()

@@ -36,6 +36,12 @@ class ProjectOptions(NamedTuple):
     cpu_is_users: bool = False
 
 
+class Variant(NamedTuple):
+    name: str
+    flags: str
+    features: str  # all that a CPU needs for it
+
+
 class Reply(NamedTuple):
     messages: Sequence[Message] = ()
     edits: Sequence[Text] = ()
@@ -72,6 +78,10 @@ class Reply(NamedTuple):
     projects: Sequence[ProjectOptions] = ()
     option_record: str = ""
     audit_record: str = ""  # empty if there is nothing to audit
+
+    variants: Sequence[Variant] = ()
+    variants_in_baseline: Sequence[str] = ()  # the listed levels that the baseline has
+    variant_flags: Sequence[str] = ()  # for the baseline too
 
     guard: bool = False
     guard_table: str = ""

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..cpu.features import Features
+from ..cpu.guard import VARIANT_CODE
 from ..cpu.x86 import X86_64
 from .elf import EH_FRAME, Elf
 from .instructions import decode, needs
@@ -59,7 +60,12 @@ def _sample(elf: Elf) -> Iterator[Features]:
     if table is None or elf.at(table.address, 4) != _USUAL_TABLE or table.size < 12:
         return
     count = min(elf.data.unpack("<I", table.offset + 8)[0], (table.size - 12) // 8)
+    variants = [
+        range(s.address, s.address + s.size) for s in elf.sections if s.name == VARIANT_CODE
+    ]
     for index in range(0, count - 1, max(1, count // _SAMPLE)):
         start, end = struct.unpack("<i4xi", elf.data.read(table.offset + 12 + 8 * index, 12))
+        if any(table.address + start in addresses for addresses in variants):
+            continue
         size = min(max(end - start, 0), _LONGEST_FUNCTION)
         yield frozenset().union(*map(needs, decode(elf, table.address + start, size)))

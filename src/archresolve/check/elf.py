@@ -33,6 +33,7 @@ class Section(NamedTuple):
     offset: int
     size: int
     link: int
+    address: int
 
 
 class Symbol(NamedTuple):
@@ -61,6 +62,7 @@ class _FileHeader(NamedTuple):
 class _SectionHeader(NamedTuple):
     name_offset: int
     kind: int
+    address: int
     offset: int
     size: int
     link: int
@@ -68,7 +70,7 @@ class _SectionHeader(NamedTuple):
 
 # The fields of those records and of Segment, with the unused ones skipped.
 _FILE_HEADER = "<HH4xQQQ8xH2xHH"
-_SECTION_HEADER = "<II16xQQI20x"
+_SECTION_HEADER = "<II8xQQQI20x"
 _SEGMENT = "<IIQQ8xQ16x"
 
 
@@ -106,7 +108,8 @@ class Elf:
             raise Damaged("its section names are missing")
         names = self.data.part(found[names_index].offset, found[names_index].size)
         return [
-            Section(names.string(s.name_offset), s.kind, s.offset, s.size, s.link) for s in found
+            Section(names.string(s.name_offset), s.kind, s.offset, s.size, s.link, s.address)
+            for s in found
         ]
 
     def contents(self, name: str) -> Iterator[Span]:

@@ -75,10 +75,12 @@ def judge(name: str, data: Span, destination: Destination) -> Judged:
     elif head.startswith(inputs.ARCHIVE):
         members = (m for m in inputs.archive_members(data) if m.head(4) == elf.MAGIC)
         judged = _unjudged(name, "it is not linked yet", destination)
-        code = _device_code([Elf(member) for member in members if elf.is_readable(member)])
+        files = [Elf(member) for member in members if elf.is_readable(member)]
+        judged = judged._replace(cpu_variants=_variant_levels(files))
+        code = _device_code(files)
     elif elf.is_readable(data):
         file = Elf(data)
-        judged = _identity(name, file)
+        judged = _identity(name, file)._replace(cpu_variants=_variant_levels([file]))
         code = _device_code([file])
         if destination.processor:
             from . import cpu
@@ -114,6 +116,12 @@ def _identity(name: str, file: Elf) -> Judged:
     if any(symbol.startswith("PyInit_") for symbol in exported):
         return Judged(name, (), role="extension", needed=needed, exports=digest)
     return Judged(name, (), role="library", needed=needed, exports=digest)
+
+
+def _variant_levels(files: Sequence[Elf]) -> tuple[str, ...]:
+    records = (data.head(1 << 20) for file in files for data in file.contents(".archresolve"))
+    listed = re.findall(rb"archresolve-variants:1:([\w.+ -]*)", b"\0".join(records))
+    return tuple(dict.fromkeys(b" ".join(listed).decode().split()))
 
 
 def _device_code(files: Sequence[Elf]) -> DeviceCode:

@@ -17,7 +17,7 @@ _MOST_FILES = 12
 
 
 def render(examined: Examined) -> str:
-    """The verdict, then the files that fail or have device code, then a count of the rest."""
+    """The verdict, then each file that fails or has something to list, then a count of the rest."""
     files = sorted(examined.files, key=lambda file: (file.optional, -file.grade))
     lines = [f"{examined.name}: {_WORDS[examined.grade]}"]
     if examined.are_sources:
@@ -45,7 +45,7 @@ def _by_finding(sources: Sequence[Judged]) -> Iterator[str]:
 
 
 def _is_notable(file: Judged) -> bool:
-    return file.grade >= Grade.PROBABLY_FAILS or bool(file.targets)
+    return file.grade >= Grade.PROBABLY_FAILS or bool(file.targets or file.cpu_variants)
 
 
 def _listed(files: Sequence[Judged]) -> Iterator[str]:
@@ -80,6 +80,8 @@ def _details(file: Judged, indent: str) -> Iterator[str]:
         yield line
     if file.relocatable_targets:
         yield f"{indent}relocatable device code: {' '.join(file.relocatable_targets)}"
+    if file.cpu_variants:
+        yield f"{indent}CPU variants, chosen at run time: {' '.join(file.cpu_variants)}"
     if file.targets and not any(finding.part == "gpu" for finding in file.findings):
         yield f"{indent}on a GPU: not judged: the target names none, or the file has no kernel"
     elif not file.findings:
@@ -106,6 +108,7 @@ def to_data(examined: Examined) -> dict[str, object]:
             "targets": file.targets,
             "relocatable_targets": file.relocatable_targets,
             "ptx_version": file.ptx_version,
+            "cpu_variants": file.cpu_variants,
             "findings": [_finding_data(finding) for finding in file.findings],
         }
         for file in examined.files

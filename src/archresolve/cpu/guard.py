@@ -1,10 +1,12 @@
-"""What the guard is compiled with: the feature table as a C header, and its flags."""
+"""What the guard and the choice of variants are compiled with: the feature table, and flags."""
 
 from collections.abc import Iterable, Iterator
 
 from .arm import AARCH64
 from .features import Family, Feature
 from .x86 import X86_64
+
+VARIANT_CODE = ".archresolve.text"  # the section of all code that is chosen at run time
 
 _CONDITIONS = {X86_64: "__x86_64__", AARCH64: "__aarch64__"}
 

@@ -27,6 +27,7 @@ class Problem(NamedTuple):
 
 def judge_cpu(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> list[Problem]:
     lines = [line for line in lines if line.language and line.cpu.is_for(goal.family)]
+    lines = [line for line in lines if not line.is_variant]
     excess: dict[CpuOptions, Features] = {
         options: (options.features(goal.family, read_march) or frozenset()) - goal.features
         for options in {line.cpu for line in lines}

@@ -8,6 +8,8 @@ from . import cpu_options, gpu_options
 from .cpu_options import CpuOptions
 from .gpu_options import GpuOptions
 
+VARIANT_MARK = "-DARCHRESOLVE_IS_VARIANT"  # on the lines of archresolve_cpu_variants()
+
 _LANGUAGES = {
     **dict.fromkeys(("C", "cc", "cpp", "cxx", "c++", "cppm", "ixx", "CPP"), "CXX"),
     "c": "C",
@@ -36,6 +38,11 @@ class Line(NamedTuple):
     @property
     def gpu(self) -> GpuOptions:
         return gpu_options.read(self.flags)
+
+    @property
+    def is_variant(self) -> bool:
+        """It runs only on a CPU that has what it needs."""
+        return VARIANT_MARK in self.target_flags
 
     @property
     def is_for_gpu(self) -> bool:

@@ -10,7 +10,8 @@ from .table import PREFIX, SETTINGS, setting_spelled
 from .values import Rank, Settings, SettingValue
 
 _VARIABLES = {setting.variable: setting for setting in SETTINGS.values()}
-_FIND_PACKAGE_VARIABLES = {PREFIX + name for name in ("ROOT", "DIR", "FOUND")}
+# find_package() has the first three, and a built program reads the last.
+_NOT_SETTINGS = {PREFIX + name for name in ("ROOT", "DIR", "FOUND", "VARIANT")}
 
 
 def gather(
@@ -64,7 +65,7 @@ def unknown_variables(env: Mapping[str, str]) -> list[Note]:
             f"unset it, or use one of {', '.join(_VARIABLES)}",
         )
         for name in env
-        if name.startswith(PREFIX) and _is_unknown(name) and name not in _FIND_PACKAGE_VARIABLES
+        if name.startswith(PREFIX) and _is_unknown(name) and name not in _NOT_SETTINGS
     ]
 
 
