@@ -19,7 +19,11 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 # What is built here has to load on the oldest CPU, whatever CFLAGS and CXXFLAGS ask for.
-foreach(variable IN ITEMS CMAKE_C_FLAGS CMAKE_C_FLAGS_RELEASE CMAKE_CXX_FLAGS CMAKE_CXX_FLAGS_RELEASE)
+foreach(
+    variable
+    IN
+    ITEMS CMAKE_C_FLAGS CMAKE_C_FLAGS_RELEASE CMAKE_CXX_FLAGS CMAKE_CXX_FLAGS_RELEASE
+)
     string(REGEX REPLACE " [-/]arch:[^ ]+" "" ${variable} " ${${variable}}")
     string(REGEX MATCHALL " -m[^ ]+" machine_flags "${${variable}}")
     list(FILTER machine_flags EXCLUDE REGEX "^ -m(32|64|abi=|macos|branch-protection)")

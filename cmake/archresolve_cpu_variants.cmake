@@ -27,6 +27,7 @@ function(archresolve_cpu_variants target)
         )
     endif()
     _archresolve_variant_sources("${arg_SOURCES}" sources language)
+    _archresolve_bring_source_properties(${target} "${sources}")
 
     set(query "")
     _archresolve_describe_variants(${target} ${language})
@@ -72,6 +73,32 @@ function(_archresolve_variant_sources listed out out_language)
     list(REMOVE_DUPLICATES sources)
     set(${out} "${sources}" PARENT_SCOPE)
     set(${out_language} ${language} PARENT_SCOPE)
+endfunction()
+
+# The variants are compiled in the calling directory, which need not be the target's.
+function(_archresolve_bring_source_properties target sources)
+    get_property(directory TARGET ${target} PROPERTY BINARY_DIR)
+    if(directory STREQUAL CMAKE_CURRENT_BINARY_DIR)
+        return()
+    endif()
+    foreach(name IN ITEMS CMAKE_C_FLAGS CMAKE_CXX_FLAGS)
+        get_directory_property(flags DIRECTORY "${directory}" DEFINITION ${name})
+        if(NOT flags STREQUAL "${${name}}")
+            _archresolve_fail(
+                bad-usage
+                "${name} is not the same here as in the directory of ${target}"
+                "call archresolve_cpu_variants() in that directory"
+            )
+        endif()
+    endforeach()
+    foreach(source IN LISTS sources)
+        foreach(name IN ITEMS COMPILE_DEFINITIONS COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES)
+            get_property(value SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY ${name})
+            if(NOT "${value}" STREQUAL "")
+                set_property(SOURCE "${source}" PROPERTY ${name} "${value}")
+            endif()
+        endforeach()
+    endforeach()
 endfunction()
 
 function(_archresolve_describe_variants target language)

@@ -35,6 +35,17 @@ def test_which_gpu_builds(project, gpus, toolkit):
     assert embedded(built.built("which_gpu")) == whole(89)
 
 
+def test_the_variants_wheel_suits_each_cpu():
+    install("variants")
+    code = (
+        "import fastdot as f; print(f.instructions(), f.dot(bytes([200] * 99), bytes([255] * 99)))"
+    )
+    for cpu, used in (("Nehalem", "baseline"), ("Haswell", "AVX2")):
+        done = tools.emulated(cpu, sys.executable, "-S", "-c", code, cwd="site")
+        assert done.stdout == f"{used} -19800\n"
+    assert in_site(code).endswith(" -19800\n")
+
+
 def test_the_extension_builds_and_imports(gpus, toolkit, tmp_path):
     gpus(RTX4090)
     toolkit()

@@ -88,3 +88,11 @@ def test_the_resolver_starts_at_most_three_times(tmp_path, cmake, toolkit):
     )
     built.apply("--gpu", "H100", "--guard", after=[f"-DArchResolve_PYTHON={python}"])
     assert len((tmp_path / "starts").read_text()) == 3
+
+
+@pytest.mark.parametrize("level", ["x86-64-v2", "x86-64-v2+aes", "native"])
+def test_a_plain_call_passes_under_strict(project, level):
+    text = "project(p CXX)\ninclude(ArchResolve)\narchresolve_cpu()\nadd_library(a sum.cpp)"
+    built = project(text=text)
+    built.configure(f"-DARCHRESOLVE_CPU={level}", "-DARCHRESOLVE_STRICT=ON")
+    assert "archresolve: building CPU -march=" in built.build().said

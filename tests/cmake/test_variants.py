@@ -69,8 +69,8 @@ TOOLCHAINS = {
 @pytest.mark.parametrize("toolchain", TOOLCHAINS)
 def test_each_kind_of_target_runs_the_best_level(project, toolchain):
     built = project("variants")
-    built.configure(PORTABLE, f"-DKINDS={';'.join(KINDS)}", *TOOLCHAINS[toolchain]())
-    assert "warning" not in built.build().said
+    said = built.configure(PORTABLE, f"-DKINDS={';'.join(KINDS)}", *TOOLCHAINS[toolchain]())
+    assert "warning" not in said + built.build().said
     family, cpus = ("aarch64", ARM) if "aarch64" in toolchain else ("x86_64", X86)
     for name in ("program", *(f"with_{kind}" for kind in KINDS)):
         for cpu, level in cpus.items():
@@ -317,3 +317,25 @@ def test_a_wrong_call(project, call, said):
 def test_another_system_gets_the_baseline_and_a_warning(project):
     built = small(project, "", before="archresolve_cpu()\nset(CMAKE_EXECUTABLE_FORMAT MACHO)")
     assert "[variants-unavailable]" in built.configure(PORTABLE) and len(marches(built)) == 1
+
+
+def test_a_call_from_another_directory(project):
+    own = "add_library(b SHARED k.cpp)\nadd_compile_definitions(A)\n"
+    own += "set_source_files_properties(k.cpp PROPERTIES COMPILE_DEFINITIONS B)\n"
+    own += "find_package(Threads)\ntarget_link_libraries(b PRIVATE Threads::Threads)\n"
+    body = "add_subdirectory(sub)\narchresolve_cpu_variants(b SOURCES sub/k.cpp LEVELS x86-64-v3)"
+    built = small(project, "", body)
+    built.write({"sub/CMakeLists.txt": own, "sub/k.cpp": "int f() { return A + B; }"})
+    built.configure(PORTABLE)
+    assert addresses_of("_Z1fv.x86_64_v3", built.built("sub/libb.so"))
+    built.write({"sub/CMakeLists.txt": own + "set(CMAKE_CXX_FLAGS -DC)"})
+    assert "call archresolve_cpu_variants() in that directory" in built.configure(fails=True)
+
+
+@pytest.mark.parametrize(("flags", "is_wide"), [("", True), ("-mprefer-vector-width=256", False)])
+def test_clang_uses_the_whole_width_unless_told_otherwise(project, flags, is_wide):
+    loop = "void f(int *a) { for (int i = 0; i < 4096; ++i) a[i] *= i; }"
+    built = small(project, loop, levels="x86-64-v4")
+    clang = tools.program("clang++-19")
+    built.configure(PORTABLE, f"-DCMAKE_CXX_COMPILER={clang}", f"-DCMAKE_CXX_FLAGS=-O2 {flags}")
+    assert ("zmm" in tools.run("objdump", "-d", built.built("liba.so")).stdout) == is_wide

@@ -77,7 +77,8 @@ def _called_options(project: Project, target: Target) -> str:
     """The CPU flags that an archresolve_cpu() call gave the target."""
     options = project.texts.get(target_key(target.mirrors or target.name, "COMPILE_OPTIONS"), "")
     marked = ";".join(option for option in options.split(";") if compile_options.MARK in option)
-    return genex.evaluate(marked, genex.Context(language="CXX")).replace("SHELL:", "")
+    flags = genex.evaluate(marked, genex.Context(language="CXX"))
+    return flags.replace("SHELL:", "").replace(";", " ").strip()
 
 
 def _cpu_goals_of_calls(

@@ -76,7 +76,7 @@ def reply(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
             )
             notes.append(note("variant-left-out", message, "use a newer compiler and binutils"))
         else:
-            options = " ".join([*flags.options, VARIANT_MARK])
+            options = " ".join([*flags.options, *_tuning(flags.features, query), VARIANT_MARK])
             variants.append(Variant(name, options, " ".join(family.ordered(flags.features))))
     built = ", ".join(variant.name for variant in variants)
     text = f"the baseline and {built}, chosen at run time" if built else "compiled once"
@@ -88,6 +88,12 @@ def reply(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
         variants_in_baseline=included,
         variant_flags=_object_flags(query, family),
     ), notes
+
+
+def _tuning(features: Features, query: Query) -> list[str]:
+    """For x86-64-v4, clang vectorises loops only 256 bits wide unless it is told. gcc uses 512."""
+    is_stated = any("-mprefer-vector-width" in text.value for text in query.texts)
+    return ["-mprefer-vector-width=512"] if "avx512f" in features and not is_stated else []
 
 
 def _baseline(
