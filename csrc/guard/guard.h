@@ -6,7 +6,7 @@
 #include "detect.h"
 
 #if defined(__SSE3__) || defined(__BMI__) || defined(__BMI2__) || defined(__LZCNT__) || \
-    defined(__MOVBE__) || defined(__POPCNT__) || defined(__ARM_FEATURE_SVE)
+    defined(__MOVBE__) || defined(__POPCNT__) || defined(__APX_F__) || defined(__ARM_FEATURE_SVE)
 #error "archresolve's guard has to be compiled for the baseline CPU, and a later flag undid that"
 #endif
 

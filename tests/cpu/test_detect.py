@@ -95,7 +95,7 @@ def test_the_probes_cpp_on_arm(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_probes_machine_code_is_the_feature_tables(family):
-    tools.program("clang-19")
+    tools.program("clang-22")
     fresh = tools.run(sys.executable, tools.CHECKOUT / "scripts/encode-instructions", family)
     assert fresh.stdout == (tools.CHECKOUT / f"csrc/probe/{family}.inc").read_text()
 

@@ -103,4 +103,6 @@ def guard_files(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
     flags: Sequence[str] = ()
     if cxx and not cxx.is_msvc:
         flags = guard.GUARD_FLAGS.get(compiler_family(request.cpu, cxx), ())
+        if cxx.family == "x86-64" and flags and compiler.accepts(cxx, guard.NO_APX, system):
+            flags = (*flags, guard.NO_APX)
     return Reply(guard_table=guard.render(), guard_flags=flags), ()

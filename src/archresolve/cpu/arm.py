@@ -3,6 +3,7 @@
 from .features import Bit, Family, Feature
 
 _LEVEL_ONLY = {"dcpop", "jscvt", "fcma", "pauth", "flagm", "rcpc2", "sb", "frintts"}
+_LEVEL_ONLY |= {"ecv", "wfxt", "hbc", "faminmax", "lut"}
 
 
 def _row(
@@ -41,8 +42,16 @@ AARCH64 = Family(
         _row("frintts", 72, "", "frint32z s0,s0", "FRINT", "frint"),
         _row("i8mm", 77, "simd", "smmla v0.4s,v0.16b,v0.16b", "MATMUL_INT8"),
         _row("bf16", 78, "simd", "bfdot v0.4s,v0.8h,v0.8h", "BF16_VECTOR_ARITHMETIC"),
+        _row("ecv", 83, "", "mrs x1,cntvctss_el0", ""),
+        _row("wfxt", 95, "", "wfet xzr", ""),
+        _row("mops", 107, "", "mov x1,#0; setp [x0]!,x1!,xzr", "MOPS"),
+        _row("hbc", 108, "", "bc.eq .+4", ""),
+        _row("cssc", 98, "", "abs w1,w1", "CSSC"),
+        _row("faminmax", 114, "simd", "famax v0.4s,v0.4s,v0.4s", ""),
+        _row("lut", 113, "simd", "luti2 v0.16b,{v0.16b},v0[0]", ""),
         _row("sve", 22, "fp16", "add z0.s,z0.s,z0.s", "SVE"),
         _row("sve2", 65, "sve", "sqrdmlah z0.s,z0.s,z0.s", "SVE2"),
+        _row("sve2p1", 100, "sve2", "uzpq1 z0.s,z0.s,z0.s", "SVE2p1"),
         _row("sme", 87, "fp16 bf16", "rdsvl x1,#1", "SME"),
     ),
     {
@@ -53,7 +62,16 @@ AARCH64 = Family(
         "armv8.4-a": "armv8.3-a dotprod flagm rcpc2",
         "armv8.5-a": "armv8.4-a sb frintts",
         "armv8.6-a": "armv8.5-a i8mm bf16",
+        "armv8.7-a": "armv8.6-a ecv wfxt",
+        "armv8.8-a": "armv8.7-a mops hbc",
+        "armv8.9-a": "armv8.8-a cssc",
         "armv9-a": "armv8.5-a sve2 fp16fml",
+        # ecv tells it from a 9.0 core that has i8mm and bf16 as options, such as Neoverse V2.
+        "armv9.1-a": "armv9-a armv8.6-a ecv",
+        "armv9.2-a": "armv9.1-a armv8.7-a",
+        "armv9.3-a": "armv9.2-a armv8.8-a",
+        "armv9.4-a": "armv9.3-a armv8.9-a sve2p1",
+        "armv9.5-a": "armv9.4-a faminmax lut",
     },
     portable="armv8-a",
 )

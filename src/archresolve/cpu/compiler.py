@@ -10,7 +10,7 @@ from ..base.notes import ResolveError, bad_input, setting, suggest, unmet
 from ..base.system import Output, System, Task
 from ..settings.values import SettingValue
 from .features import Family, Features
-from .flags import MSVC_STEPS, Flags, spell, spell_for_msvc
+from .flags import MSVC_STEPS, Flags, Spelling, spell, spell_for_msvc
 from .model import Compiler, family_name
 from .x86 import X86_64
 
@@ -129,7 +129,23 @@ def try_flags(
     """The flags for as much of ``wanted`` and ``native`` as every compiler can honour."""
     if compilers[0].is_msvc:
         return spell_for_msvc(family, wanted)
-    return _Trial(compilers, family, system).confirm(wanted, native)
+    flags = _Trial(compilers, family, system).confirm(wanted, native)
+    options = (_at_full_width(option, compilers, system) for option in flags.options)
+    return flags._replace(options=tuple(options))
+
+
+def _at_full_width(option: str, compilers: Sequence[Compiler], system: System) -> str:
+    """In gcc 14 and clang 18 to 20, -mavx10.1 means 256 bits. Later ones deprecate the suffix."""
+    wide = f"{option}-512"
+    if option.startswith("-mavx10.") and all(accepts(each, wide, system) for each in compilers):
+        return wide
+    return option
+
+
+def accepts(compiler: Compiler, flag: str, system: System) -> bool:
+    """Whether the compiler takes the flag without a word."""
+    output = system.run([*compiler.command, flag, "-E", "-x", compiler.language, "-"])
+    return output.ok and not output.err
 
 
 class _Trial:
@@ -160,32 +176,31 @@ class _Trial:
 
     def _one_by_one(self, wanted: Features) -> Flags:
         family = self._family
-        base = self._highest_level(wanted)
-        named = base.options[0].partition("+")[0] == f"-march={base.level}"
+        base, spelling = self._highest_level(wanted)
         # Some flags turn on more than they say (+sme brings SVE2 in gcc 14), so each is also
         # checked for that, unless this compiler's floor is itself above the level.
         limit = wanted if self._refusal(base, wanted) is None else None
 
         def works(name: str) -> bool:
             features = family.with_needs(base.features | {name})
-            return not self._refusal(spell(family, base.level, features, name_level=named), limit)
+            return not self._refusal(spell(family, base.level, features, spelling), limit)
 
         tasks = {
             name: Task(functools.partial(works, name)) for name in family.extras(base.level, wanted)
         }
         kept = family.usable(base.features | {name for name in tasks if tasks[name].result()})
-        return spell(family, base.level, kept, name_level=named)
+        return spell(family, base.level, kept, spelling)
 
-    def _highest_level(self, wanted: Features) -> Flags:
+    def _highest_level(self, wanted: Features) -> tuple[Flags, Spelling]:
         family = self._family
         refusal = Output()
+        other = Spelling.UNNAMED_LEVEL if family is X86_64 else Spelling.WITH_FP16FML
         for level, features in reversed(family.levels.items()):
-            # Before gcc 11 and clang 12 the x86-64 levels have no names.
-            for name_level in (True, False) if family is X86_64 else (True,):
+            for spelling in (Spelling.USUAL, other):
                 if features <= wanted:
-                    flags = spell(family, level, features, name_level=name_level)
+                    flags = spell(family, level, features, spelling)
                     if (failed := self._refusal(flags, None)) is None:
-                        return flags
+                        return flags, spelling
                     refusal = failed
         raise unmet(
             "broken-compiler",

@@ -1,5 +1,6 @@
 """Spelling a set of features as flags."""
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 from .arm import AARCH64
@@ -17,10 +18,20 @@ class Flags(NamedTuple):
     options: tuple[str, ...]
 
 
-def spell(family: Family, level: str, features: Features, *, name_level: bool = True) -> Flags:
-    """The level, plus one flag for each extra. Without ``name_level``, every feature is one."""
-    base = level if name_level else family.baseline
+class Spelling(Enum):
+    USUAL = auto()
+    UNNAMED_LEVEL = auto()  # before gcc 11 and clang 12 the x86-64 levels have no names
+    WITH_FP16FML = auto()  # clang's armv9-a lacks it, and gcc's has it
+
+
+def spell(
+    family: Family, level: str, features: Features, spelling: Spelling = Spelling.USUAL
+) -> Flags:
+    """The level, plus one flag for each extra."""
+    base = family.baseline if spelling is Spelling.UNNAMED_LEVEL else level
     extras = family.extras(base, features)
+    if spelling is Spelling.WITH_FP16FML and "fp16fml" in family.levels[level]:
+        extras.insert(0, "fp16fml")
     turned_on = family.levels[base].union(extras)
     if family is AARCH64:
         return Flags(level, turned_on, ("-march=" + "+".join([base, *extras]),))

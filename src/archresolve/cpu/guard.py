@@ -14,6 +14,7 @@ _CONDITIONS = {X86_64: "__x86_64__", AARCH64: "__aarch64__"}
 # a compiler may use in integer code is also turned off by name.
 _INSULATED = ("-mgeneral-regs-only", "-fno-lto", "-fno-sanitize=all", "-w")
 _INTEGER_FEATURES = ("sse3", "bmi", "bmi2", "lzcnt", "movbe", "popcnt", "tbm")
+NO_APX = "-mno-apxf"  # one more, which only gcc 14, clang 18 and later know
 GUARD_FLAGS = {
     X86_64.name: ("-march=x86-64", *(f"-mno-{name}" for name in _INTEGER_FEATURES), *_INSULATED),
     AARCH64.name: ("-march=armv8-a", *_INSULATED),

@@ -9,6 +9,12 @@ from .x86 import X86_64
 
 FAMILIES = {family.name: family for family in (X86_64, AARCH64)}
 _SYNONYMS = {"x86_64": "x86-64", "amd64": "x86-64", "x64": "x86-64", "arm64": "aarch64"}
+_GENERIC_MODELS = ("QEMU Virtual CPU", "Common KVM processor", "Nehalem Class", "(Nehalem")
+
+PASS_THROUGH = (
+    "give the virtual machine the host's CPU: `-cpu host` in QEMU, type `host` in Proxmox, "
+    "or `host-passthrough` in libvirt"
+)
 
 
 def family_name(processor: str) -> str:
@@ -37,6 +43,11 @@ class Cpu(NamedTuple):
     @property
     def unknown(self) -> Features:
         return self.reported.difference(self.table.features if self.table else ())
+
+    @property
+    def is_generic_model(self) -> bool:
+        """Whether a hypervisor shows an old, made-up CPU in place of the host's."""
+        return any(sign in self.name for sign in _GENERIC_MODELS)
 
     @property
     def level(self) -> str | None:

@@ -1,4 +1,4 @@
-"""A CPU from the output of lscpu, /proc/cpuinfo or macOS's sysctl.
+"""A CPU from the output of lscpu, /proc/cpuinfo, macOS's sysctl or Windows' Coreinfo.
 
 Labels are translated, so the list of features is recognised by what it holds.
 """
@@ -19,6 +19,17 @@ _OTHER_FAMILY = (
     r"[:：\ufffd]\s*(?:(ppc64le|ppc64|s390x|riscv64|loongarch64|armv[67]l)\s*$|(POWER)\d|(rv64)i)"
 )
 _SYSCTL = r"\b(hw\.optional\.[\w.]+|machdep\.cpu\.\w*features)\s*[:=] *(.*)"
+_COREINFO_ROW = re.compile(r"\s*([\w.-]+)\s+([*-])\s+[A-Z]")
+_COREINFO_NAMES = {"LAHF-SAHF": "sahf", "PCLMULDQ": "pclmul", "AVX-512-IFAMA": "avx512ifma"}
+# Linux lists the flags in a fixed order. A CPU with all of the first has one of the second, later.
+_FOLLOWED_BY = (
+    ("sse2", "lm"),
+    ("lm", "pni"),
+    ("ssse3", "lahf_lm"),
+    ("fma movbe", "bmi2"),
+    ("fma smep avx2", "xsaveopt"),
+    ("avx512f", "avx512vl avx512er"),
+)
 
 
 class Reading(NamedTuple):
@@ -30,10 +41,39 @@ def read(lines: Sequence[str]) -> Reading:
     name = " ".join(_brand(lines).split())
     lists = dict.fromkeys(_feature_lists(lines))
     cpus = [Cpu.from_words(family.name, name, text.split()) for family, text, _ in lists]
+    if not cpus and (reading := _from_coreinfo(lines)):
+        return reading
     cpus = cpus or _from_sysctl(lines, name) or _of_another_family(lines, name)
-    # Linux lists `lm` well after `sse2`, so a list without it has lost its end.
-    cut = any(cut or (family is X86_64 and " lm " not in f"{text} ") for family, text, cut in lists)
+    cut = any(cut or _has_lost_its_end(family, text.split()) for family, text, cut in lists)
     return Reading(tuple(dict.fromkeys(cpus)), cut)
+
+
+def _has_lost_its_end(family: Family, words: Sequence[str]) -> bool:
+    last = words[-1]
+    if not family.lookup(last):
+        names = (f"{feature.name} {feature.aliases}" for feature in family.features.values())
+        spelled = " ".join(names).replace(".", "").replace("-", "").replace("_", "").split()
+        if any(name.startswith(last.replace("_", "")) for name in spelled):
+            return True
+    listed = set(words)
+    return family is X86_64 and any(
+        listed.issuperset(early.split()) and listed.isdisjoint(later.split())
+        for early, later in _FOLLOWED_BY
+    )
+
+
+def _from_coreinfo(lines: Sequence[str]) -> Reading | None:
+    rows = {row[1]: row[2] == "*" for row in map(_COREINFO_ROW.match, lines) if row}
+    # On Arm, Coreinfo describes the emulator that runs it.
+    if "SSE2" not in rows or any(line.startswith("ARMv") for line in lines):
+        return None
+    shown = {X86_64.lookup(_COREINFO_NAMES.get(word, word)): has for word, has in rows.items()}
+    features = {name for name, has in shown.items() if name and has}
+    if not rows.get("OSXSAVE", True):
+        features.discard("xsave")  # and with it AVX
+    brands = (line for line in lines if re.match(r"(?:\d+th Gen )?(?:Intel\(R\)|AMD )", line))
+    cpu = Cpu(X86_64.name, " ".join(next(brands, "").split()), frozenset(features))
+    return Reading((cpu,), cut_short=not X86_64.levels["x86-64-v3"].issubset(shown))
 
 
 def _brand(lines: Sequence[str]) -> str:

@@ -1,9 +1,10 @@
 """What is asked of the CPU flags."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
-from ..base.notes import bad_input, suggest
+from ..base.notes import bad_input, setting, suggest
 from ..settings.values import Mode, Rank, Settings, SettingValue
 from .features import Family, Features
 from .model import FAMILIES
@@ -11,9 +12,24 @@ from .model import FAMILIES
 KEYWORDS = ("auto", "native", "portable", "off")
 NATIVE_FLAGS = ("-march=native", "-mcpu=native")
 _CONDA_FLAGS = ("-march=nocona", "-mtune=haswell")  # conda's compilers export this pair
+_CMAKES_OFF = ("false", "no", "0")
+_SHOP_NAME = (
+    r"(?i)\b(?:intel|amd|xeon|core|i[3579]|e[357]|pentium|celeron|ryzen|epyc|threadripper|athlon"
+    r"|opteron|hygon|kunpeng|graviton|snapdragon|raspberry|jetson)(?![a-z])|\d{4}"
+)
 _LEVEL_SYNONYMS = {"x86-64-v1": "x86-64", "aarch64": "armv8-a", "armv9.0-a": "armv9-a"}
 
 Spec = dict[Family, Features]  # `aes` alone means something in each family
+
+
+class NamedCpu(NamedTuple):
+    family: Family
+    features: Features
+    tuning: tuple[str, ...] = ()
+
+
+# Tells what a name such as haswell stands for, or None if nobody knows it.
+NameReader = Callable[[str], NamedCpu | None]
 
 
 class Limit(NamedTuple):
@@ -30,6 +46,7 @@ class CpuRequest(NamedTuple):
     cxx: SettingValue | None
     machine_flags: tuple[str, ...]  # every -m flag that the user's compiler flags hold
     exported: str = ""  # flags that `--print env` put among them, which are not a choice
+    tuning: tuple[str, ...] = ()  # for a CPU that was chosen by name
 
     @property
     def origin(self) -> str:
@@ -48,17 +65,19 @@ class CpuRequest(NamedTuple):
 
 
 def parse_request(
-    settings: Settings, cxx_flags: str, flags_origin: str, exported: str
+    settings: Settings, cxx_flags: str, flags_origin: str, exported: str, read_name: NameReader
 ) -> CpuRequest:
     cxx_flags = without_run_of(exported, cxx_flags)
     flags = tuple(word for word in cxx_flags.split() if re.match(r"-m[a-z0-9]|[-/]arch:", word))
     from_flags = _choice_in(flags, flags_origin)
     chosen_by = Settings([*settings.values, *from_flags]).choice("cpu", hardware=["machine"])
     choice: Mode | Spec = Mode.AUTO
+    named = None
     if chosen_by in from_flags and chosen_by.text != Mode.NATIVE.value:
         choice = Mode.FLAGS
     elif chosen_by:
-        choice = chosen_by.parse(parse_choice)
+        named = _named_cpu(chosen_by.text, read_name)
+        choice = chosen_by.parse(lambda text: parse_choice(text, named))
     mode, spec = (choice, {}) if isinstance(choice, Mode) else (Mode.EXPLICIT, choice)
     return CpuRequest(
         mode,
@@ -69,6 +88,7 @@ def parse_request(
         settings.winner("cxx"),
         flags,
         exported,
+        named.tuning if named else (),
     )
 
 
@@ -95,17 +115,33 @@ def _choice_in(flags: tuple[str, ...], origin: str) -> list[SettingValue]:
     return [SettingValue("cpu", text, Rank.BUILD_ENVIRONMENT, origin)]
 
 
-def parse_choice(text: str) -> Mode | Spec:
-    """A value of the `cpu` setting."""
+def _named_cpu(text: str, read_name: NameReader) -> NamedCpu | None:
+    """The CPU that the text begins with, where that is not one of our own words."""
+    first = next(iter(_words(text)), "off")
+    if first in (*KEYWORDS, *_CMAKES_OFF) or any(_meaning(first, f) for f in FAMILIES.values()):
+        return None
+    return read_name(first)
+
+
+def parse_choice(text: str, named: NamedCpu | None = None) -> Mode | Spec:
+    """A value of the `cpu` setting. ``named`` is what its first word stands for."""
     word = text.lower()
-    if word in ("false", "no", "0"):  # CMake reads these as OFF
+    if word in _CMAKES_OFF:
         return Mode.OFF
+    if named:
+        family = named.family
+        spec = parse_spec("+".join([family.baseline, *_words(text)[1:]]))
+        return {family: spec[family] | named.features}
     return Mode(word) if word in KEYWORDS else parse_spec(text)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^+,;\s]+", re.sub(r"^-m(?:arch|cpu)=", "", text.lower()))
 
 
 def parse_spec(text: str) -> Spec:
     """A level with extras. Features alone stand on the portable level."""
-    words = [word for word in re.split(r"[+,;\s]+", text.lower().removeprefix("-march=")) if word]
+    words = _words(text)
     spec = {}
     for family in FAMILIES.values():
         parts = [_meaning(word, family) for word in words]
@@ -122,6 +158,11 @@ def parse_spec(text: str) -> Spec:
     word = unknown[0] if unknown else text
     valid = [*KEYWORDS, *(name for f in FAMILIES.values() for name in (*f.levels, *f.features))]
     example = "write a level with extras, such as x86-64-v3+avxvnni or armv8.2-a+dotprod"
+    example += "; the cpu setting also takes a name that your compiler knows, such as haswell"
+    if re.search(_SHOP_NAME, text):
+        message = f"{text[:60]!r} is a product's name, which does not tell what the machine can run"
+        ask = "on that machine run `lscpu > FILE`, and " + setting("machine", "FILE")
+        raise bad_input("bad-value", message, ask + "; or give a level, such as x86-64-v3")
     if word in KEYWORDS:
         fix = example
     elif word in ("avx512", "avx-512"):

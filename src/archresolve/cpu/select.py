@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..base.notes import Note, note, setting, some, unmet, warning
 from ..settings.values import Mode
 from .features import Family, Features
-from .model import Cpu
+from .model import PASS_THROUGH, Cpu
 from .request import CpuRequest
 
 _NAME_IT = (
@@ -26,16 +26,20 @@ def for_machines(cpus: Mapping[Cpu, str], family: Family, request: CpuRequest) -
     """What the CPUs have in common. ``cpus`` gives the name of a machine with each."""
     each = {label: cpu.features for cpu, label in cpus.items()}
     for spec, given in request.minimums:
-        for label, features in each.items():
-            if missing := spec.get(family, frozenset()) - features:
+        for cpu, label in cpus.items():
+            if missing := spec.get(family, frozenset()) - cpu.features:
+                message = f"{label} lacks {_names(family, missing)}, and the project needs {given}"
+                fix = "this project cannot run there; to build for another machine, " + _NAME_IT
                 raise unmet(
-                    "cpu-below-minimum",
-                    f"{label} lacks {_names(family, missing)}, and the project needs {given}",
-                    f"this project cannot run there; to build for another machine, {_NAME_IT}",
+                    "cpu-below-minimum", message, PASS_THROUGH if cpu.is_generic_model else fix
                 )
     common = frozenset.intersection(*each.values())
     reason = f"for {some(each, 1)}" if len(each) == 1 else f"common to {len(each)} kinds of machine"
-    return within_limits(Wanted(common, reason, _held_down(each, common, family)), family, request)
+    notes = _held_down(each, common, family)
+    if virtual := [label for cpu, label in cpus.items() if cpu.is_generic_model]:
+        message = f"{some(virtual)} shows a generic CPU model, which hides the host's features"
+        notes += (note("cpu-generic-model", message, PASS_THROUGH),)
+    return within_limits(Wanted(common, reason, notes), family, request)
 
 
 def _held_down(each: Mapping[str, Features], common: Features, family: Family) -> tuple[Note, ...]:
@@ -102,9 +106,10 @@ def coverage(
     missing = _names(family, frozenset().union(*lacking.values()))
     message = f'{what} will die of "Illegal instruction" on {some(lacking)}, which lacks {missing}'
     report = warning if described else note
-    return (
-        report("cpu-not-covered", message, "if it has to run there, " + setting("cpu", "native")),
-    )
+    fix = "if it has to run there, " + setting("cpu", "native")
+    if any(cpu.is_generic_model and label in lacking for cpu, label in cpus.items()):
+        fix += f", or {PASS_THROUGH}"
+    return (report("cpu-not-covered", message, fix),)
 
 
 def flags_above_level(

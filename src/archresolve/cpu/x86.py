@@ -12,10 +12,16 @@ _XMM = 0x2
 _YMM = _XMM | 0x4
 _ZMM = _YMM | 0xE0
 _TILES = 0x60000
+_MORE_REGISTERS = 0x80000
 
-_MACROS = {"cx16": "__GCC_HAVE_SYNC_COMPARE_AND_SWAP_16", "sahf": "__LAHF_SAHF__"}
-_STATES = {"xsave": _XMM, "avx": _YMM, "avx512f": _ZMM, "amx-tile": _TILES}
+_MACROS = {
+    "cx16": "__GCC_HAVE_SYNC_COMPARE_AND_SWAP_16",
+    "sahf": "__LAHF_SAHF__",
+    "apxf": "__APX_F__",
+}
+_STATES = {"xsave": _XMM, "avx": _YMM, "avx512f": _ZMM, "amx-tile": _TILES, "apxf": _MORE_REGISTERS}
 _NOT_IN_CPUINFO = {"avxifma", "avxneconvert", "avxvnniint8", "avxvnniint16", "amx-fp16"}
+_NOT_IN_CPUINFO |= {"avx10.1", "avx10.2", "apxf"}
 
 
 def _row(
@@ -30,6 +36,11 @@ _X = "%xmm0,%xmm0"
 _Y = "%ymm0,%ymm0,%ymm0"
 _Z = "%zmm0,%zmm0,%zmm0"
 _AMD = EXTENDED + 1
+_AVX10_NAMES = {1: "avx10 avx10.1-256 avx10.1-512", 2: "avx10.2-256 avx10.2-512"}
+_IN_AVX10 = (
+    "avx512cd avx512ifma avx512vbmi avx512vbmi2 avx512vnni avx512bitalg avx512vpopcntdq "
+    "avx512bf16 avx512fp16 vaes vpclmulqdq"
+)
 
 # fmt: off
 X86_64 = Family(
@@ -80,10 +91,14 @@ X86_64 = Family(
         _row("avx512vpopcntdq", (7, 0, ECX, 14), "avx512f", "vpopcntd %zmm0,%zmm0"),
         _row("avx512bf16", (7, 1, EAX, 5), "avx512bw", f"vdpbf16ps {_Z}"),
         _row("avx512fp16", (7, 0, EDX, 23), "avx512bw avx512dq avx512vl", f"vaddph {_Z}"),
+        _row("avx10.1", (7, 1, EDX, 19), _IN_AVX10, f"vaddph {_Z}", _AVX10_NAMES[1]),
+        # The register holds a version number, and this bit is set in 2 and 3.
+        _row("avx10.2", (0x24, 0, EBX, 1), "avx10.1", f"vminmaxps $0,{_Z}", _AVX10_NAMES[2]),
         _row("amx-tile", (7, 0, EDX, 24), "xsave", "tilerelease"),
         _row("amx-int8", (7, 0, EDX, 25), "amx-tile", "tdpbssd %tmm2,%tmm1,%tmm0"),
         _row("amx-bf16", (7, 0, EDX, 22), "amx-tile", "tdpbf16ps %tmm2,%tmm1,%tmm0"),
         _row("amx-fp16", (7, 1, EAX, 21), "amx-tile", "tdpfp16ps %tmm2,%tmm1,%tmm0"),
+        _row("apxf", (7, 1, EDX, 21), "xsave", "mov %r16,%rax", "apx"),
     ),
     {
         "x86-64": "sse2",

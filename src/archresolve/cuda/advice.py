@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ..base.notes import Fix, Note, setting, warning
+from ..base.notes import Fix, Note, setting, some, warning
 from .limits import best_for
-from .model import Driver, TargetGpu
+from .model import TargetGpu
 from .releases import RELEASES, Release, driver_for, targets_of
 from .toolkit import Toolkit
 
@@ -25,8 +25,8 @@ def install(release: Release | None, *, or_newer: bool) -> Fix:
 
 
 def usable_with(note: Note, torch: Release | None, gpus: Sequence[TargetGpu]) -> Note:
-    """The note, advising no toolkit that the drivers, or a torch built with that one, refuse."""
-    return note._replace(fix=_revised(note.fix, torch, [gpu.driver for gpu in gpus]))
+    """The note, advising no toolkit that a card, a driver or torch rules out without saying so."""
+    return note._replace(fix=_revised(note.fix, torch, gpus))
 
 
 def against_torch(
@@ -51,10 +51,16 @@ def against_torch(
 
 
 def _suits(release: Release, gpus: Sequence[TargetGpu]) -> bool:
+    return _drivers_run(release, gpus) and not _left_out(release, gpus)
+
+
+def _drivers_run(release: Release, gpus: Sequence[TargetGpu]) -> bool:
+    return all(gpu.driver.runs_programs_of(release) for gpu in gpus)
+
+
+def _left_out(release: Release, gpus: Sequence[TargetGpu]) -> list[TargetGpu]:
     targets = targets_of(release)
-    return all(
-        gpu.driver.runs_programs_of(release) and best_for(gpu.capability, targets) for gpu in gpus
-    )
+    return [gpu for gpu in gpus if not best_for(gpu.capability, targets)]
 
 
 def _words(release: Release, later: str) -> Fix:
@@ -63,26 +69,38 @@ def _words(release: Release, later: str) -> Fix:
     return f"install CUDA {release} and " + setting("nvcc", f"/usr/local/cuda-{release}/bin/nvcc")
 
 
-def _revised(fix: str, torch: Release | None, drivers: Sequence[Driver]) -> str:
+def _revised(fix: str, torch: Release | None, gpus: Sequence[TargetGpu]) -> str:
     if isinstance(fix, Install):
-        return _within(fix, torch, drivers)
+        return _within(fix, torch, gpus)
     if isinstance(fix, Fix):
-        return Fix(*(_revised(p, torch, drivers) if isinstance(p, str) else p for p in fix.parts))
+        return Fix(*(_revised(p, torch, gpus) if isinstance(p, str) else p for p in fix.parts))
     return fix
 
 
-def _within(advice: Install, torch: Release | None, drivers: Sequence[Driver]) -> Fix:
+def _within(advice: Install, torch: Release | None, gpus: Sequence[TargetGpu]) -> Fix:
     release, first = advice.release, ""
+    # Advice that names one release means that one or an older one.
+    if not advice.or_newer and not _drivers_run(release, gpus):
+        older = (r for r in RELEASES if r < release and _suits(r, gpus) and _is_exact(r, gpus))
+        release = max(older, default=release)
     if torch and torch.major != release.major:
-        # Advice that names one release means that one or an older one.
         torch_would_do = torch > release if advice.or_newer else torch < release
-        if torch_would_do and all(driver.runs_programs_of(torch) for driver in drivers):
+        if torch_would_do and _suits(torch, gpus):
             release = torch
         else:
             first = f"install a torch that was built with CUDA {release.major}, "
-    if not all(driver.runs_programs_of(release) for driver in drivers):
+    if not _drivers_run(release, gpus):
         first = f"update the driver to {driver_for(release)}, {first}"
     later = "or newer"
-    if torch or not all(driver.runs_programs_of(max(RELEASES)) for driver in drivers):
+    if torch or not _suits(max(RELEASES), gpus):
         later = f"or a later {release.major}.x"
-    return first + _words(release, later if advice.or_newer else "")
+    fix = first + _words(release, later if advice.or_newer else "")
+    if lost := _left_out(release, gpus):
+        labels = some(gpu.label for gpu in lost)
+        return fix + f"; that cannot build for {labels}, which needs a build of its own"
+    return fix
+
+
+def _is_exact(release: Release, gpus: Sequence[TargetGpu]) -> bool:
+    chips = {target.capability for target in targets_of(release)}
+    return all(gpu.capability in chips for gpu in gpus)

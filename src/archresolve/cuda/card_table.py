@@ -1,7 +1,8 @@
 """The fallback table: chips, PCI device IDs and model names, by compute capability.
 
 Which chip an ID belongs to is from the PCI ID Project's list (2026.08.22). Audio functions, bridges
-and switches are left out. A name that was sold with several chips stands under each of them.
+and switches are left out. The names cover NVIDIA's lists for the drivers 470, 535 and 595. A name
+that was sold with several chips stands under each of them.
 """
 
 _CHIPS = {
@@ -111,32 +112,39 @@ MODELS = {
     20: """
         GTX 465, GTX 470, GTX 480, GTX 480M, GTX 560 Ti, GTX 560, GTX 570, GTX 580, GTX 590,
         Tesla C2050, Tesla C2070, Tesla C2075, Tesla M2070, Tesla M2075, Tesla M2090,
-        Quadro 4000, Quadro 5000, Quadro 6000, Quadro 7000
+        Quadro 4000, Quadro 5000, Quadro 6000, Quadro 7000, Quadro 5000M, Quadro 5010M,
+        Tesla C2050 / C2070, Tesla M2050, Tesla M2070-Q, Tesla S2050, Tesla T20 Processor,
+        Tesla X2070, Tesla X2090
     """,
     21: """
-        GT 420, GT 430, GT 440, GT 520, GT 530, GT 545, GT 610, GT 620, GT 625, GT 630,
-        GT 640, GT 645, GT 705, GT 710, GT 730, GT 620M, GT 625M, GT 630M, GT 635M, GT 640M,
-        GT 720M, GTS 450, GTX 460, GTX 550 Ti, GTX 555, GTX 560, GTX 560 Ti, GTX 670M,
-        GTX 675M, 610M, 710M, 810M, 820M, Quadro 600, Quadro 2000, NVS 310, NVS 315
+        GT 420, GT 430, GT 440, GT 520, GT 530, GT 545, GT 610, GT 620, GT 625, GT 630, GT 640,
+        GT 645, GT 705, GT 710, GT 730, GT 620M, GT 625M, GT 630M, GT 635M, GT 640M, GT 720M,
+        GTS 450, GTX 460, GTX 550 Ti, GTX 555, GTX 560, GTX 560 Ti, GTX 670M, GTX 675M, 610M,
+        710M, 810M, 820M, Quadro 600, Quadro 2000, NVS 310, NVS 315, 410M, 510, 605, 615, 705A,
+        705M, 710A, 720A, 720M, 800A, 800M, 820A, GT 415M, GT 420M, GT 425M, GT 435M, GT 445M,
+        GT 520M, GT 520MX, GT 525M, GT 540M, GT 550M, GT 555M, GT 710M, GT 720A, GT 820M,
+        GTX 460M, GTX 470M, GTX 485M, GTX 560M, GTX 570M, GTX 580M, NVS 4200M, NVS 5200M,
+        NVS 5400M, Quadro 500M, Quadro 1000M, Quadro 2000M, Quadro 3000M, Quadro 4000M
     """,
     30: """
         GT 630, GT 640, GT 720, GT 730, GT 740, GT 640M, GT 645M, GT 650M, GT 730M, GT 740M,
-        GT 745M, GT 750M, GT 755M, GTX 645, GTX 650, GTX 650 Ti, GTX 660, GTX 660 Ti,
-        GTX 670, GTX 680, GTX 690, GTX 750 Ti, GTX 760, GTX 760 Ti, GTX 770, GTX 660M,
-        GTX 670MX, GTX 675MX, GTX 680M, GTX 680MX, GTX 760M, GTX 765M, GTX 770M, GTX 775M,
-        GTX 780M, GTX 860M, GTX 870M, GTX 880M, 810M, 820M, Quadro 410, Quadro K420,
-        Quadro K600, Quadro K2000, Quadro K2000D, Quadro K4000, Quadro K4200, Quadro K5000,
-        Quadro K500M, Quadro K1000M, Quadro K1100M, Quadro K2000M, Quadro K2100M,
-        Quadro K3000M, Quadro K3100M, Quadro K4000M, Quadro K4100M, Quadro K5000M,
-        Quadro K5100M, NVS 510, GRID K1, GRID K2, GRID K340, GRID K520, Tesla K8, Tesla K10
+        GT 745M, GT 750M, GT 755M, GTX 645, GTX 650, GTX 650 Ti, GTX 660, GTX 660 Ti, GTX 670,
+        GTX 680, GTX 690, GTX 760, GTX 760 Ti, GTX 770, GTX 660M, GTX 670MX, GTX 675MX,
+        GTX 680M, GTX 680MX, GTX 760M, GTX 765M, GTX 770M, GTX 775M, GTX 780M, GTX 860M,
+        GTX 870M, GTX 880M, 810M, 820M, Quadro 410, Quadro K420, Quadro K600, Quadro K2000,
+        Quadro K2000D, Quadro K4000, Quadro K4200, Quadro K5000, Quadro K500M, Quadro K1000M,
+        Quadro K1100M, Quadro K2000M, Quadro K2100M, Quadro K3000M, Quadro K3100M,
+        Quadro K4000M, Quadro K4100M, Quadro K5000M, Quadro K5100M, NVS 510, GRID K1, GRID K2,
+        GRID K340, GRID K520, Tesla K8, Tesla K10, 710A, GT 745A, GTX 760A
     """,
     32: "Jetson TK1",
     35: """
         GT 630, GT 635, GT 640, GT 710, GT 720, GT 730, GT 720M, GT 730M, GT 735M, GT 740M,
-        710M, 825M, 910M, 920M, GTX 780, GTX 780 Ti, GTX TITAN, GTX TITAN Black,
-        GTX TITAN Z, Quadro K510M, Quadro K610M, Quadro K5200, Quadro K6000, Tesla K20,
-        Tesla K20c, Tesla K20m, Tesla K20s, Tesla K20X, Tesla K20Xm, Tesla K40, Tesla K40c,
-        Tesla K40d, Tesla K40m, Tesla K40s, Tesla K40st, Tesla K40t
+        710M, 825M, 910M, 920M, GTX 780, GTX 780 Ti, GTX TITAN, GTX TITAN Black, GTX TITAN Z,
+        Quadro K510M, Quadro K610M, Quadro K5200, Quadro K6000, Tesla K20, Tesla K20c,
+        Tesla K20m, Tesla K20s, Tesla K20X, Tesla K20Xm, Tesla K40, Tesla K40c, Tesla K40d,
+        Tesla K40m, Tesla K40s, Tesla K40st, Tesla K40t, 710A, 805A, 810A, 920A, GT 730A,
+        GT 740A
     """,
     37: "Tesla K80",
     50: """
@@ -144,14 +152,15 @@ MODELS = {
         845M, 920MX, 930M, 930MX, 940M, 940MX, 945M, MX110, MX130, Quadro K620,
         Quadro K620M, Quadro K1200, Quadro K2200, Quadro K2200M, Quadro M500M, Quadro M520,
         Quadro M600M, Quadro M620, Quadro M1000M, Quadro M1200, Quadro M2000M, NVS 810,
-        Tesla M10
+        Tesla M10, 830A, 840A, 930A, 940A, 945A, GTX 850A, GTX 950A, GTX 960A, N15M-Q3,
+        EIZO Quadro MED-XN50LP
     """,
     52: """
         GTX 950, GTX 960, GTX 970, GTX 980, GTX 980 Ti, GTX 965M, GTX 970M, GTX 980M,
         GTX TITAN X, TITAN X,
         Quadro M2000, Quadro M2200, Quadro M3000M, Quadro M4000, Quadro M4000M,
         Quadro M5000, Quadro M5000M, Quadro M5500, Quadro M6000, Tesla M4, Tesla M6,
-        Tesla M40, Tesla M60
+        Tesla M40, Tesla M60, Quadro M3000 SE, EIZO Quadro MED-XN70, EIZO Quadro MED-XN90
     """,
     53: "Jetson Nano, Jetson TX1, Tegra X1",
     60: "Tesla P100",
@@ -162,9 +171,11 @@ MODELS = {
         P104-100, P104-101, P106-090, P106-100, Quadro P400, Quadro P500, Quadro P520,
         Quadro P600, Quadro P620, Quadro P1000, Quadro P2000, Quadro P2200, Quadro P3000,
         Quadro P3200, Quadro P4000, Quadro P4200, Quadro P5000, Quadro P5200, Quadro P6000,
-        Tesla P4, Tesla P6, Tesla P10, Tesla P40
+        Tesla P4, Tesla P6, Tesla P10, Tesla P40, Matrox D-Series D1450,
+        Matrox D-Series D1480, EIZO Quadro MED-XN31LP, EIZO Quadro MED-XN51LP,
+        EIZO Quadro MED-XN71, EIZO Quadro MED-XN72, EIZO Quadro MED-XN91
     """,
-    62: "Jetson TX2, Tegra X2",
+    62: "Jetson TX2, Jetson TX2i, Tegra X2",
     70: "Tesla V100, Tesla V100S, Tesla PG500-216, Tesla PG503-216, TITAN V, CMP 100-210",
     72: "Jetson Xavier",
     75: """
@@ -174,9 +185,13 @@ MODELS = {
         Quadro RTX 4000, Quadro RTX 5000, Quadro RTX 6000, Quadro RTX 8000, Quadro T400,
         Quadro T400E, Quadro T500, Quadro T550, Quadro T600, Quadro T1000, Quadro T1200,
         Quadro T2000, Tesla T4, Tesla T4G, Tesla T10, Tesla T40, CMP 30HX, CMP 40HX,
-        CMP 50HX
+        CMP 50HX, DGX Display, Matrox D-Series D2450, Matrox D-Series D2480,
+        EIZO Quadro MED-XN92
     """,
-    80: "A30, A30X, A100, A100X, A800, AX800, PG506-232, PG506-242, CMP 170HX",
+    80: """
+        A30, A30X, A100, A100X, A800, AX800, PG506-232, PG506-242, PG506-243, PG509-210,
+        CMP 170HX
+    """,
     86: """
         RTX 2050, RTX 3050, RTX 3050 Ti, RTX 3060, RTX 3060 Ti, RTX 3070, RTX 3070 Ti,
         RTX 3080, RTX 3080 Ti, RTX 3090, RTX 3090 Ti, RTX A400, RTX A500, RTX A1000,
@@ -191,7 +206,7 @@ MODELS = {
         RTX 5000 Ada, RTX 5880 Ada, RTX 6000 Ada, L2, L4, L16, L20, L30, L40, L40G, L40S
     """,
     90: "H20, H20B, H100, H200, H800, GH200",
-    100: "B100, B200, GB200",
+    100: "B100, B200, GB200, DRIVE P2021",
     103: "B300, GB300",
     110: "Jetson Thor, Jetson T4000, Jetson T5000",
     120: """

@@ -6,7 +6,7 @@ from ..base.notes import Note, error, note, setting, some, warning
 from .advice import install
 from .limits import Limits, best_for
 from .model import TargetGpu
-from .releases import LIFETIMES, RELEASES, Release, driver_for, lifetime_of
+from .releases import LIFETIMES, Release, driver_for, lifetime_of
 from .targets import Capability, Suffix, Target, Targets
 from .toolkit import Toolkit
 
@@ -80,7 +80,7 @@ def rejected(target: Target, origin: str, toolkit: Toolkit) -> Note:
 
 
 def against_drivers(targets: Targets, toolkit: Toolkit, gpus: Sequence[TargetGpu]) -> list[Note]:
-    """An older major runs nothing. An older minor runs machine code, but no PTX."""
+    """Too old a driver runs nothing. A somewhat older one runs machine code, but no PTX."""
     release = toolkit.release
     stopped = [gpu for gpu in gpus if not gpu.driver.runs_programs_of(release)]
     without_ptx = [
@@ -92,8 +92,7 @@ def against_drivers(targets: Targets, toolkit: Toolkit, gpus: Sequence[TargetGpu
     ]
     notes = []
     if stopped:
-        first = min((r for r in RELEASES if r.major == release.major), default=release)
-        cause, fix = _old_driver(stopped, toolkit, first)
+        cause, fix = _old_driver(stopped, toolkit, release.oldest_driver)
         detail = (
             'Programs fail with "CUDA driver version is insufficient for CUDA runtime version".'
         )

@@ -34,7 +34,9 @@ class Driver(NamedTuple):
         return ", ".join(filter(None, (self.version, runs)))
 
     def runs_programs_of(self, release: Release) -> bool:
-        return self.cuda is None or self.cuda.major >= release.major
+        if self.cuda is None:
+            return True
+        return self.cuda >= release.oldest_driver
 
     def reads_ptx_of(self, release: Release) -> bool:
         return self.cuda is None or self.cuda >= release

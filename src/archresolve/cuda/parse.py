@@ -31,6 +31,8 @@ _GENERATIONS = {
     "ampere+tegra": "8.7",
     "blackwell+tegra": "11.0",
 }
+# Before a number, as nvfortran (cc80) and Kokkos (AMPERE80) write it.
+PREFIXES = r"cc|(?:kokkos_arch_)?(?:kepler|maxwell|pascal|volta|turing|ampere|ada|hopper|blackwell)"
 _NUMBER = r"(?:[2-9]|[1-9][0-9])"
 _WORD = (
     rf"(?:(?P<kind>sm|compute)_?)?(?P<major>{_NUMBER})(?P<dot>\.)?(?P<minor>[0-9])(?P<suffix>[af]?)"
@@ -40,9 +42,10 @@ _SEPARATORS = r"[\s;,\"'\[\]\\，；、]+"
 _CODE = r"(?:sm|compute|lto)_\w+"
 _CODES = rf"[\\\"'\[]*{_CODE}(?:\s*,\s*{_CODE})*[\\\"'\]]*"
 _FLAGS = (
-    rf"(?:--?(?:gencode|generate-code)[=\s]+)?[\"']?arch=compute_\w+,\s*code=(?P<codes>{_CODES})"
-    rf"|--?(?:arch|gpu-architecture)[=\s]+compute_\w+\s+--?(?:gpu-)?code[=\s]+(?P<listed>{_CODES})"
-    r"|--?(?:arch|gpu-architecture|cuda-gpu-arch|offload-arch)[=\s]+"
+    rf"(?:--?(?:gencode|generate-code)[=\s;]+)?[\"']?arch=compute_\w+,\s*code=(?P<codes>{_CODES})"
+    rf"|--?(?:arch|gpu-architecture)[=\s;]+compute_\w+"
+    rf"[\s;]+--?(?:gpu-)?code[=\s;]+(?P<listed>{_CODES})"
+    r"|--?(?:arch|gpu-architecture|cuda-gpu-arch|offload-arch)[=\s;]+"
     r"(?:sm_(?P<both>\w+)|(?P<virtual>compute_\w+))"
 )
 
@@ -50,6 +53,7 @@ _FLAGS = (
 def parse_choice(text: str) -> Mode | Targets:
     """A value of the `cuda` setting: one of KEYWORDS, or a list."""
     word = text.strip("\"' ").lower().removeprefix("-arch=")
+    word = re.sub(r"^(?:-gpu=)?cc(?=all|native)", "", word)
     if word in ("false", "no", "0"):  # CMake reads these as OFF
         return Mode.OFF
     return Mode(word) if word in KEYWORDS else parse_targets(text)
@@ -57,6 +61,7 @@ def parse_choice(text: str) -> Mode | Targets:
 
 def parse_targets(text: str) -> Targets:
     plain = re.sub(_FLAGS, _flag_as_words, text.lower())
+    plain = re.sub(rf"shell:|-gpu=|\b(?:{PREFIXES})(?=[0-9]{{2}})", "", plain)
     words = [word for word in re.split(_SEPARATORS, plain) if word]
     if not words:
         raise _not_a_target(text)

@@ -1,8 +1,10 @@
-"""Cards and driver from the output of nvidia-smi (table, -L, -q, CSV) and lspci."""
+"""Cards and driver from the output of nvidia-smi (table, -L, -q, CSV), lspci and others."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from . import stated
 from .cards import identify
 from .model import Card, Driver, Gpus
 from .releases import Release
@@ -21,43 +23,62 @@ _LSPCI = re.compile(
 )
 _COLUMNS = {"name", "gpu_name", "compute_cap"}
 _HEADERLESS = re.compile(r"(?:NVIDIA|Tesla|Quadro|GeForce|GRID) (?!Corporation)")
-_DRIVER = re.compile(r"(?:Driver|KMD) Version\s*: *([0-9]{3}\.[0-9.]+)")
-_CUDA = re.compile(r"CUDA (?:UMD )?Version\s*: *([0-9]+\.[0-9]+)")
+_DRIVER = re.compile(
+    r"(?:(?:Driver|KMD) Version[\s:*]+|Kernel Module.*? )([0-9]{3}\.[0-9.]+)", re.I
+)
+# As nvidia-smi, deviceQuery, Paddle and Ollama print it. Another "CUDA Version" may be a toolkit's.
+_DRIVERS_CUDA = re.compile(
+    r"(?:(?:Driver|KMD) Version\s*: *[0-9.]+\s+CUDA (?:UMD )?Version\s*:"
+    r"|CUDA Driver Version / Runtime Version|Driver API Version:|(?i:library=cuda) .*\bdriver=)"
+    r"\s*([0-9]{1,2}\.[0-9])\b"
+)
 
 
 def read(lines: Sequence[str]) -> Gpus | None:
     """None where the text says nothing about GPUs."""
-    lines = [line for line in lines if len(line) < 500]
-    text = "\n".join(lines)
-    csv = read_csv(lines)
-    views = [csv.cards, _listed(lines), _table(lines), _lspci(lines)]
-    # Of several machines in one file, the oldest driver is the one that matters.
-    versions, releases = _DRIVER.findall(text), map(Release.parse, _CUDA.findall(text))
-    version = min(versions, key=_numbers, default="")
-    driver = Driver.numbered(version) if version else csv.driver
-    if version and (release := min(filter(None, releases), default=None)):
-        driver = driver._replace(cuda=release)
-    cards = _join(views) or _headerless(lines)
-    return Gpus(cards, driver) if cards or version else None
+    lines = [line for line in lines if len(line) < 1000]
+    csv, others = _csv(lines)
+    views = [csv.cards, _listed(lines), _table(lines), _lspci(lines), stated.read(lines)]
+    if any(views):
+        views[0] += tuple(row.card for row in _headerless(others) if row.is_certain)
+    elif any(row.is_certain for row in _headerless(others)):
+        views[0] = tuple(row.card for row in _headerless(others))
+    cards, driver = _join(views), _driver("\n".join(lines), csv.driver)
+    return Gpus(cards, driver) if cards or driver.version else None
+
+
+def _driver(text: str, in_csv: Driver) -> Driver:
+    """Of several machines in one file, the oldest driver is the one that matters."""
+    version = min(_DRIVER.findall(text), key=_numbers, default="")
+    driver = Driver.numbered(version) if version else in_csv
+    release = min(filter(None, map(Release.parse, _DRIVERS_CUDA.findall(text))), default=None)
+    return driver._replace(cuda=release or driver.cuda)
 
 
 def read_csv(lines: Sequence[str]) -> Gpus:
-    cards, driver = [], Driver()
+    gpus, _ = _csv(lines)
+    return gpus
+
+
+def _csv(lines: Sequence[str]) -> tuple[Gpus, list[str]]:
+    """What stands under a header, and the other lines."""
+    cards, driver, others = [], Driver(), []
     header: list[str] = []
     for line in lines:
         cells = [cell.strip(' "\t') for cell in re.split(r"[,;\t]", line.strip())]
         titles = [cell.lower().replace(" ", "_") for cell in cells]
+        row = dict(zip(header, cells, strict=False))
         if _COLUMNS.intersection(titles) and "--" not in line:
             header = titles
-        elif header and len(cells) == len(header) and any(cells):
-            row = dict(zip(header, cells, strict=True))
-            if card := _csv_card(row):
-                cards.append(card)
-                if re.fullmatch(r"[0-9]+\.[0-9.]+", version := row.get("driver_version", "")):
-                    driver = Driver.numbered(min(version, driver.version or version, key=_numbers))
+        elif len(cells) == len(header) and (card := _csv_card(row)):
+            cards.append(card)
+            if re.fullmatch(r"[0-9]+\.[0-9.]+", version := row.get("driver_version", "")):
+                driver = Driver.numbered(min(version, driver.version or version, key=_numbers))
         elif any(cells):
-            header = []
-    return Gpus(tuple(cards), driver)
+            others.append(line)
+            if len(cells) != len(header):
+                header = []
+    return Gpus(tuple(cards), driver), others
 
 
 def _csv_card(row: dict[str, str]) -> Card | None:
@@ -103,18 +124,20 @@ def _lspci(lines: Sequence[str]) -> tuple[Card, ...]:
     return tuple(cards)
 
 
-def _headerless(lines: Sequence[str]) -> tuple[Card, ...]:
-    """--format=csv,noheader. With no header to vouch for the rows, one has to be beyond doubt."""
-    cards, is_certain = [], False
+class _Row(NamedTuple):
+    card: Card
+    is_certain: bool
+
+
+def _headerless(lines: Sequence[str]) -> Iterator[_Row]:
+    """--format=csv,noheader. A row is certain if it has two of vendor, number and known name."""
     for line in lines:
         name, *cells = re.sub(r"^[0-9]+, ", "", line.strip()).split(", ")
         has_vendor = bool(_HEADERLESS.match(name))
-        stated = next(filter(None, map(_capability, cells)), None)
+        number = next(filter(None, map(_capability, cells)), None)
         known = identify(name) if re.fullmatch(r"[A-Z][\w ()-]{1,60}", name) else None
         if has_vendor or known:
-            cards.append(Card(name, stated or known))
-            is_certain |= has_vendor + bool(stated) + bool(known) > 1
-    return tuple(cards) if is_certain else ()
+            yield _Row(Card(name, number or known), has_vendor + bool(number) + bool(known) > 1)
 
 
 def _join(views: Sequence[tuple[Card, ...]]) -> tuple[Card, ...]:

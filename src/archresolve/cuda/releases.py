@@ -18,6 +18,11 @@ class Release(NamedTuple):
     def __str__(self) -> str:
         return f"{self.major}.{self.minor}"
 
+    @property
+    def oldest_driver(self) -> "Release":
+        """The least that a driver has to run. From CUDA 11, any minor of the same major will do."""
+        return Release(self.major, 0) if self.major >= 11 else self
+
 
 class Lifetime(NamedTuple):
     first: Release
@@ -58,6 +63,16 @@ RELEASES = {
     Release(13, 3): Properties((9, 3), 610, 15, 21),
     Release(13, 4): Properties((9, 4), 615, 16, 22),
     Release(13, 5): Properties((9, 5), 0, 16, 22),  # 0: not known
+}
+
+_DRIVERS = {
+    Release(8, 0): 367,
+    Release(9, 0): 384,
+    Release(9, 1): 390,
+    Release(9, 2): 396,
+    Release(10, 0): 410,
+    Release(10, 1): 418,
+    **{release: facts.driver for release, facts in RELEASES.items() if facts.driver},
 }
 
 LIFETIMES = {
@@ -107,10 +122,11 @@ def lifetime_of(gpu: Capability) -> Lifetime | None:
 def release_of_driver(version: str) -> Release | None:
     """The newest CUDA that a driver such as 535.104.05 is known to run."""
     branch = version.partition(".")[0]
-    known = {release: facts.driver for release, facts in RELEASES.items() if facts.driver}
-    if not branch.isdecimal() or int(branch) > max(known.values()):
+    if not branch.isdecimal() or int(branch) > max(_DRIVERS.values()):
         return None
-    return max((release for release in known if known[release] <= int(branch)), default=None)
+    return max(
+        (release for release, least in _DRIVERS.items() if least <= int(branch)), default=None
+    )
 
 
 def release_of_ptx(version: tuple[int, int]) -> Release | None:
@@ -119,5 +135,4 @@ def release_of_ptx(version: tuple[int, int]) -> Release | None:
 
 
 def driver_for(release: Release) -> str:
-    facts = RELEASES.get(release)
-    return f"{facts.driver} or newer" if facts and facts.driver else f"one for CUDA {release}"
+    return f"{_DRIVERS[release]} or newer" if release in _DRIVERS else f"one for CUDA {release}"

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ..base.notes import InputError, Note, bad_input, some, suggest, warning
 from ..base.text import decode
@@ -20,6 +20,8 @@ MOST_MACHINES = 100_000
 INLINE = "inline:"  # before a value that is itself the text, which is how piped input reaches CMake
 
 _SNAPSHOT = re.compile(r'\{\s*"(?:' + "|".join(snapshot.KEYS) + r')"\s*:')
+_MARKUP = re.compile(r"^(?:> ?)+|^ *[0-9]+: |\\(?=[_*|#\[\]().-])")
+_CPUINFO_LINE = re.compile(r"\t:|^(?:address sizes|power management|CPU architecture):")
 _LISTINGS = "; ".join(vendor.LISTING_COMMAND for vendor in VENDORS)
 _HOW = f"on that machine run `archresolve snapshot > FILE`, or `(lscpu; {_LISTINGS}) > FILE`"
 
@@ -102,12 +104,18 @@ def _snapshots(text: str, name: str) -> tuple[list[Machine], list[str]]:
     if machines and (damaged := re.search(r'"(?:features|format|cards)"|\{"', rest)):
         message = f"{name} holds a piece of a snapshot, near {rest[damaged.start() :][:40]!r}"
         raise bad_input("bad-machine-file", message, _HOW)
-    return machines, list(_unquoted(rest.split("\n")))
+    return machines, _lines(rest)
 
 
-def _unquoted(lines: Sequence[str]) -> Iterator[str]:
-    """Without blank lines, the `> ` of a quoted reply, or the `3: ` of `srun --label`."""
-    return (re.sub(r"^(?:> ?)+|^ *[0-9]+: ", "", line) for line in lines if line.strip())
+def _lines(text: str) -> list[str]:
+    """Without blank lines, markdown's quoting and escapes, or the `3: ` of `srun --label`."""
+    lines, seen = [], set()
+    for line in text.split("\n"):
+        if line.strip() and line not in seen:
+            lines.append(_MARKUP.sub("", line))
+            if _CPUINFO_LINE.search(line):  # every core repeats it
+                seen.add(line)
+    return lines
 
 
 def _pasted(lines: Sequence[str], name: str) -> tuple[list[Machine], bool]:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from ..base.build import Build
 from ..base.system import System
+from ..cpu.request import NamedCpu
 from ..machines.vendors import VENDORS
 from ..settings.values import Settings
 from . import request
@@ -18,7 +19,12 @@ EVERYTHING = frozenset({CPU, REQUIRES, *(vendor.NAME for vendor in VENDORS)})
 
 
 def parse_request(settings: Settings, build: Build, system: System) -> request.Request:
-    return request.parse(settings, VENDORS, build, system.env)
+    def read_cpu_name(name: str) -> NamedCpu | None:
+        from ..cpu import names
+
+        return names.look_up(name, build.cxx, settings.winner("cxx"), system)
+
+    return request.parse(settings, VENDORS, build, system.env, read_cpu_name)
 
 
 def resolve(

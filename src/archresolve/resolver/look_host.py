@@ -61,7 +61,7 @@ def try_flags(request: Request, facts: Facts, family: Family, system: System) ->
         features = compiler.features_of(facts.compilers[0], family, own, request.cpu.origin, system)
         return facts._replace(cpu_flags=Flags(family.level_of(features), features, own))
     wanted = cpu.want(request, facts, family).features
-    native = compiler.Native()
+    native = compiler.Native(request.cpu.tuning)
     if facts.cpu and cpu.is_for_this_cpu(request, facts) and not facts.compilers[0].is_msvc:
         native = compiler.ask_native(facts.compilers[0], system)
         if wanted != facts.cpu.features:  # under a limit

@@ -23,7 +23,13 @@ class Request(NamedTuple):
     strict: bool
 
 
-def parse(settings: Settings, vendors: Sequence[Vendor], build: Build, env: Environment) -> Request:
+def parse(
+    settings: Settings,
+    vendors: Sequence[Vendor],
+    build: Build,
+    env: Environment,
+    read_cpu_name: cpu.NameReader,
+) -> Request:
     flags, origin = env.get("CXXFLAGS", ""), "CXXFLAGS"
     if build.cxx_flags is not None and build.cxx_flags.strip() != flags.strip():
         flags, origin = build.cxx_flags, "CMAKE_CXX_FLAGS"
@@ -41,7 +47,7 @@ def parse(settings: Settings, vendors: Sequence[Vendor], build: Build, env: Envi
         settings,
         vendors,
         {vendor.NAME: vendor.parse_request(settings, cards[vendor.NAME]) for vendor in vendors},
-        cpu.parse_request(settings, flags, origin, env.exported("CPU_FLAGS") or ""),
+        cpu.parse_request(settings, flags, origin, env.exported("CPU_FLAGS") or "", read_cpu_name),
         tuple(settings.winners("machine")),
         switch("guard"),
         switch("strict"),

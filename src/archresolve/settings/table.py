@@ -74,8 +74,8 @@ SETTINGS = {setting.name: setting for setting in (
     Setting("gpu", "many", "CARD",
             "a card to build for in place of those found, such as 'RTX 4090', P40 or 8.9"),
     Setting("cpu", "one", "LEVEL",
-            "auto (default), native, portable, off, or a level with extras such as "
-            "x86-64-v3+avxvnni or armv8.2-a+dotprod"),
+            "auto (default), native, portable, off, a level with extras such as "
+            "x86-64-v3+avxvnni or armv8.2-a+dotprod, or a name such as haswell"),
     Setting("machine", "many", "FILE",
             "a file that describes target machines, in place of this one; - is standard input"),
     Setting("cuda-features", "many", "FEATURE",
