@@ -40,7 +40,9 @@ def test_what_archresolve_exported_is_nobodys_choice():
         echo $CUDAARCHS $TORCH_CUDA_ARCH_LIST $CXXFLAGS
         {command} cuda-architectures --cuda-min 120; {command} cpu-level --cpu-max x86-64-v2"""
     lines = tools.run("sh", "-c", script).stdout.splitlines()
-    assert lines == ["80 8.0+PTX -march=x86-64-v3", "120", "x86-64-v2"]
+    exported, *later = lines
+    assert exported.startswith("80 8.0+PTX ") and exported.endswith(" -march=x86-64-v3")
+    assert later == ["120", "x86-64-v2"]
 
 
 def test_run_sets_torchs_variable_and_returns_the_status():

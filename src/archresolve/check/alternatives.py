@@ -1,8 +1,11 @@
 """Telling the files of a package that are loaded from those that may never be."""
 
+import functools
 import os
 import re
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from .verdict import Grade, Judged
 
@@ -15,44 +18,82 @@ _VARIANT = (
 
 def mark_optional(files: Sequence[Judged]) -> list[Judged]:
     """The files, with ``optional`` set on each that fails but that the package can do without."""
-    has_extension = any(file.role == "extension" for file in files)
+    package = _Package(files)
+    required = functools.cache(package.required)
+    return [
+        file._replace(optional=index not in required(parts)) if (parts := _failing(file)) else file
+        for index, file in enumerate(files)
+    ]
 
-    def is_avoidable(file: Judged, parts: set[str], visiting: frozenset[str]) -> bool:
-        name = os.path.basename(file.name)
-        users = [
-            other
-            for other in files
-            if other.name not in visiting
-            and any(name.startswith(need) for need in other.needed if need)
-        ]
-        if users:
-            return all(is_avoidable(user, parts, visiting | {user.name}) for user in users)
-        if any(_stands_in_for(other, file, parts) for other in files if other.name not in visiting):
-            return True
+
+def _failing(file: Judged) -> frozenset[str]:
+    return frozenset(finding.part for finding in file.findings if finding.is_failure)
+
+
+class _Offer(NamedTuple):
+    """What a file that passes could stand in for."""
+
+    has_kernels: bool
+    passed: frozenset[str]
+
+
+def _offer(file: Judged) -> _Offer | None:
+    if file.grade is not Grade.NOTHING_FOUND:
+        return None
+    passed = (finding.part for finding in file.findings if finding.grade is Grade.NOTHING_FOUND)
+    return _Offer(bool(file.targets), frozenset(passed))
+
+
+class _Package:
+    """Which files load which, and which are variants of each other. Files go by their index."""
+
+    def __init__(self, files: Sequence[Judged]) -> None:
+        self._files = files
+        self._has_extension = any(file.role == "extension" for file in files)
+        needed = {name for file in files for name in file.needed}
+        self._providers: defaultdict[str, list[int]] = defaultdict(list)
+        self._offers: defaultdict[str | int, Counter[_Offer | None]] = defaultdict(Counter)
+        for index, file in enumerate(files):
+            name = os.path.basename(file.name)  # libx.so.1.2 serves libx.so.1
+            for start in needed.intersection(name[:end] for end in range(1, len(name) + 1)):
+                self._providers[start].append(index)
+            for key in _variant_keys(file):
+                self._offers[key][_offer(file)] += 1
+        linked = {index for indexes in self._providers.values() for index in indexes}
+        self._roots = set(range(len(files))) - linked
+        self._roots |= linked - self._loaded_by(self._roots)  # these need only each other
+
+    def required(self, parts: frozenset[str]) -> set[int]:
+        """The files that have to pass on those parts."""
+        return self._loaded_by(i for i in self._roots if not self._is_avoidable(i, parts))
+
+    def _loaded_by(self, roots: Iterable[int]) -> set[int]:
+        pending, followed = list(roots), set[str]()
+        loaded = set(pending)
+        while pending:
+            names = set(self._files[pending.pop()].needed) - followed
+            followed |= names
+            found = {index for name in names for index in self._providers[name]} - loaded
+            loaded |= found
+            pending += found
+        return loaded
+
+    def _is_avoidable(self, index: int, parts: frozenset[str]) -> bool:
+        file = self._files[index]
+        for key in _variant_keys(file):
+            for offer in filter(None, self._offers[key] - Counter([_offer(file)])):
+                # A GPU build replaces a CPU one only given a GPU.
+                needs_gpu = offer.has_kernels and not file.targets
+                if offer.passed >= (parts | {"gpu"} if needs_gpu else parts):
+                    return True
         # Without an extension module, the package can only be loading its libraries by hand.
         # A library of kernels is loaded by hand in any case, as by torch.ops.load_library.
-        return file.role == "library" and has_extension and "gpu" not in parts
-
-    def marked(file: Judged) -> Judged:
-        parts = {finding.part for finding in file.findings if finding.is_failure}
-        if not parts:
-            return file
-        return file._replace(optional=is_avoidable(file, parts, frozenset({file.name})))
-
-    return [marked(file) for file in files]
+        return file.role == "library" and self._has_extension and "gpu" not in parts
 
 
-def _stands_in_for(other: Judged, file: Judged, parts: set[str]) -> bool:
-    """Whether ``other`` is a variant of ``file`` that passes on the parts where that one fails."""
-    if other.grade is not Grade.NOTHING_FOUND:
-        return False
-    same_exports = file.exports != 0 and file.exports == other.exports
-    if not same_exports and _stem(other.name) != _stem(file.name):
-        return False
-    if other.targets and not file.targets:  # a GPU build replaces a CPU one only given a GPU
-        parts = parts | {"gpu"}
-    passed = {finding.part for finding in other.findings if finding.grade is Grade.NOTHING_FOUND}
-    return parts <= passed
+def _variant_keys(file: Judged) -> list[str | int]:
+    """Variants share their exported functions, or most of their name."""
+    return [_stem(file.name), file.exports] if file.exports else [_stem(file.name)]
 
 
 def _stem(name: str) -> str:

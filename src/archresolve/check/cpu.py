@@ -6,7 +6,7 @@ import re
 
 from ..base.notes import some
 from ..cpu.features import Family, Features
-from ..cpu.model import family_name
+from ..cpu.model import PASS_THROUGH, family_name
 from ..cpu.x86 import X86_64
 from . import elf as elf_format
 from .elf import Elf
@@ -28,6 +28,8 @@ def judge(elf: Elf, processor: Processor) -> Finding:
     def failure(grade: Grade, evidence: str, missing: Features, how: str) -> Finding:
         names = family.ordered(missing) + sorted(missing.difference(family.features))
         fix = f"rebuild with ARCHRESOLVE_CPU={family.level_of(features)}"
+        if processor.is_generic_model:
+            fix = f"{PASS_THROUGH}; or {fix}"
         message = f"needs {some(names, 8)}: {how}"
         return Finding("cpu", processor.label, grade, evidence, message, fix, tuple(names))
 
@@ -57,8 +59,7 @@ def judge(elf: Elf, processor: Processor) -> Finding:
         found = failure(Grade.FAILS, "load-path", fault.missing, how)
         return found._replace(address=fault.address, instruction=fault.instruction)
     if dense := probable_lack(elf, features):
-        how = f"{dense.share:.0%} of {dense.functions} sampled functions with SIMD code use that"
-        return failure(Grade.PROBABLY_FAILS, "density", dense.missing, how)
+        return failure(Grade.PROBABLY_FAILS, dense.evidence, dense.missing, dense.how)
     clean = Finding("cpu", processor.label, Grade.NOTHING_FOUND, "none", "nothing found")
     return unless_guarded(clean)
 

@@ -1,5 +1,6 @@
 """Judging a file's device code for one card, container by container, as the driver loads it."""
 
+import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ class DeviceCode(NamedTuple):
     loaded: Sequence[Container] = ()
     relocatable: Sequence[Container] = ()  # what a linked file keeps of its -rdc objects
     gated: Sequence[frozenset[int]] = ()  # the lists that archresolve_cuda_sources() narrowed to
+    is_device_linked: bool = True
 
     @property
     def ptx_version(self) -> PtxVersion | None:
@@ -33,8 +35,8 @@ class _Verdict(NamedTuple):
     fix: str = ""
 
 
-def judge(code: DeviceCode, gpu: TargetGpu) -> Finding | None:
-    """None where the file has no kernel."""
+def judge(code: DeviceCode, gpu: TargetGpu, fleet: Sequence[TargetGpu]) -> Finding | None:
+    """None where the file has no kernel. A fix serves the whole ``fleet``."""
     loaded = [container for container in code.loaded if container.has_code]
     relocatable = [container for container in code.relocatable if container.has_code]
     containers = loaded or relocatable
@@ -43,10 +45,14 @@ def judge(code: DeviceCode, gpu: TargetGpu) -> Finding | None:
     if any(not entry.kind for container in containers for entry in container.entries):
         message = "it holds a kind of device code that is not known"
         return Finding("gpu", gpu.label, Grade.NOT_JUDGED, "unknown-format", message)
+    if not code.is_device_linked:
+        message = "its relocatable device code was never device-linked, so it does not load"
+        fix = "link it with nvcc, or set CUDA_RESOLVE_DEVICE_SYMBOLS on its CMake target"
+        return Finding("gpu", gpu.label, Grade.PROBABLY_FAILS, "no-device-link", message, fix)
     outcomes = [_outcome(container, gpu) for container in containers]
     if loaded and relocatable and outcomes.count(_NO_IMAGE) == 1:
-        # The device link made one container, and the driver can link their PTX in its place.
-        outcomes[outcomes.index(_NO_IMAGE)] = _outcome_of_linking_ptx(relocatable, gpu)
+        # The device link made one container, and the driver can link their code in its place.
+        outcomes[outcomes.index(_NO_IMAGE)] = _outcome_of_linking(relocatable, gpu)
     unserved = [c for c, outcome in zip(containers, outcomes, strict=True) if outcome == _NO_IMAGE]
     excused = len(unserved) < len(containers) and _chosen_at_run_time(unserved, containers, code)
     toolkit = None
@@ -54,7 +60,7 @@ def judge(code: DeviceCode, gpu: TargetGpu) -> Finding | None:
         toolkit = release_of_ptx(code.ptx_version)
 
     if _PTX_TOO_NEW in outcomes or (unserved and not excused):
-        verdict = _failure(outcomes, toolkit, gpu)
+        verdict = _failure(outcomes, toolkit, fleet)
     elif toolkit and not gpu.driver.runs_programs_of(toolkit):
         verdict = _driver_too_old(toolkit, gpu)
     else:
@@ -62,8 +68,11 @@ def judge(code: DeviceCode, gpu: TargetGpu) -> Finding | None:
     return Finding("gpu", gpu.label, *verdict)
 
 
-def _failure(outcomes: Sequence[str], toolkit: Release | None, gpu: TargetGpu) -> _Verdict:
-    fix = f"rebuild with ARCHRESOLVE_GPU={gpu.capability}"
+def _failure(
+    outcomes: Sequence[str], toolkit: Release | None, fleet: Sequence[TargetGpu]
+) -> _Verdict:
+    cards = ";".join(map(str, sorted({gpu.capability for gpu in fleet})))
+    fix = f"rebuild with ARCHRESOLVE_GPU={shlex.quote(cards)}"
     failing = outcomes.count(_NO_IMAGE) + outcomes.count(_PTX_TOO_NEW)
     if failing == len(outcomes):
         grade = Grade.FAILS
@@ -123,14 +132,10 @@ def _outcome_of_ptx(container: Container, gpu: TargetGpu) -> str:
     return _PTX_TOO_NEW
 
 
-def _outcome_of_linking_ptx(containers: Sequence[Container], gpu: TargetGpu) -> str:
+def _outcome_of_linking(containers: Sequence[Container], gpu: TargetGpu) -> str:
     """The link needs every container, so the worst one decides."""
-    outcomes = {_outcome_of_ptx(container, gpu) for container in containers}
-    if _NO_IMAGE in outcomes:
-        return _NO_IMAGE
-    if _PTX_TOO_NEW in outcomes:
-        return _PTX_TOO_NEW
-    return _JIT
+    outcomes = {_outcome(container, gpu) for container in containers}
+    return min(outcomes, key=(_NO_IMAGE, _PTX_TOO_NEW, _JIT, _MACHINE_CODE).index)
 
 
 def _chosen_at_run_time(
@@ -139,11 +144,21 @@ def _chosen_at_run_time(
     """Whether the kernels that cannot run were evidently meant for other chips."""
     if len(set(map(_sm_numbers, containers))) >= _MANY_LISTS:  # as in cuBLAS, cuDNN and cuSPARSE
         return True
+    # cuDNN has a few files for one chip alone, among many for a list that includes that chip.
+    widest = max(map(_sm_numbers, containers), key=len)
+    is_minority = len(widest) >= _MANY_LISTS and 3 * len(unserved) <= len(containers)
     return all(
         _sm_numbers(container) in code.gated
+        or (is_minority and _is_for_one_chip_of(widest, container))
         or all(entry.target.suffix is not Suffix.PLAIN for entry in container.entries)
         for container in unserved
     )
+
+
+def _is_for_one_chip_of(numbers: frozenset[int], container: Container) -> bool:
+    """A file that was merely left to nvcc's default has PTX too."""
+    [entry, *others] = container.entries
+    return not others and entry.kind == "sm" and entry.target.capability.number in numbers
 
 
 def _sm_numbers(container: Container) -> frozenset[int]:

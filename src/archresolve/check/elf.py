@@ -13,7 +13,15 @@ MAGIC = b"\x7fELF"
 OBJECT, EXECUTABLE = 1, 2
 LOAD, DYNAMIC, INTERPRETER, EH_FRAME, PROPERTIES = 1, 2, 3, 0x6474E550, 0x6474E553
 
-_FAMILIES = {62: "x86-64", 183: "aarch64", 21: "ppc64le", 243: "riscv64", 258: "loongarch64"}
+CUDA = "CUDA"
+_FAMILIES = {
+    190: CUDA,
+    62: "x86-64",
+    183: "aarch64",
+    21: "ppc64le",
+    243: "riscv64",
+    258: "loongarch64",
+}
 _NO_BITS, _RELA, _DYNAMIC_SYMBOLS = 8, 4, 11
 _NEEDED, _STRINGS = 1, 5
 _FUNCTION, _GLOBAL = 2, 1

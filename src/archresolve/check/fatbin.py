@@ -1,15 +1,18 @@
 """NVIDIA's fat binaries. The entry headers are never compressed, so listing needs no toolkit."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..cuda.targets import Capability, Suffix, Target
+from .elf import Elf
 from .reader import Damaged, Span
 
 MAGIC = b"\x50\xed\x55\xba"
 
 _KINDS = {1: "compute", 2: "sm", 8: "lto"}
+_CONCATENATED = 256  # from nvcc --concat: several images, compressed as one
 _LZ4, _ZSTD, _SPECIFIC, _FAMILY = 0x2000, 0x8000, 0x100000, 0x200000
 _SMALLEST_HEADER = 64
 _LARGEST_STUB = 1 << 16
@@ -81,11 +84,35 @@ def _container(body: Span) -> Container:
         if header.header_size < _SMALLEST_HEADER:
             raise Damaged(f"a fat binary entry has a header of {header.header_size} bytes")
         payload = body.part(offset + header.header_size, header.payload_size)
-        entry = _entry(header)
-        entries.append(entry)
-        has_code = has_code or _has_code(entry.kind, header, payload)
+        if header.kind == _CONCATENATED:
+            entries += _concatenated(body.part(offset, header.header_size))
+        else:
+            entries.append(_entry(header))
+        has_code = has_code or _has_code(entries[-1].kind, header, payload)
         offset += header.header_size + header.payload_size
     return Container(tuple(entries), has_code)
+
+
+def _concatenated(header: Span) -> list[Entry]:
+    """The header points to a count, a size, and then one plain header for each image."""
+    [table] = header.unpack("<I", 0x14)
+    [count] = header.unpack("<I", table)
+    rows = header.rows(_ENTRY_HEADER, table + 8, count)
+    return [_entry(_EntryHeader(*row)) for row in rows] or list(_UNKNOWN.entries)
+
+
+def of_cubin(cubin: Elf) -> Container:
+    """A .cubin is the machine code for one target, with no container around it."""
+    [abi], [flags] = cubin.data.unpack("B", 8), cubin.data.unpack("<I", 48)
+    if abi == 7:
+        target = Target(Capability.of(flags & 0xFF), Suffix.of("a" if flags & 0x800 else ""))
+    elif abi == 8:  # only the record of ptxas's options has the suffix
+        options = b"".join(data.head(4096) for data in cubin.contents(".note.nv.tkinfo"))
+        letter = b"".join(re.findall(rb"-arch sm_[0-9]+([af])", options)[:1]).decode()
+        target = Target(Capability.of(flags >> 8 & 0xFF), Suffix.of(letter))
+    else:
+        return _UNKNOWN
+    return Container((Entry("sm", target._replace(ptx=False), None),), has_code=True)
 
 
 def _entry(header: _EntryHeader) -> Entry:

@@ -40,6 +40,11 @@ class Examined(NamedTuple):
             grades.append(Grade.NOTHING_FOUND)
         return max(grades, default=Grade.NOT_JUDGED)
 
+    @property
+    def is_wholly_judged(self) -> bool:
+        grades = (finding.grade for file in self.files for finding in file.findings)
+        return Grade.NOT_JUDGED not in (self.grade, *grades)
+
 
 def examine(name: str, destination: Destination, progress: ProgressFactory) -> Examined:
     """Judges every binary that ``name`` stands for. A damaged one is noted, and the rest go on."""
@@ -78,17 +83,19 @@ def judge(name: str, data: Span, destination: Destination) -> Judged:
         files = [Elf(member) for member in members if elf.is_readable(member)]
         judged = judged._replace(cpu_variants=_variant_levels(files))
         code = _device_code(files)
-    elif elf.is_readable(data):
-        file = Elf(data)
+    elif not elf.is_readable(data):
+        return _unjudged(name, "it is a 32-bit or big-endian file", destination)
+    elif (file := Elf(data)).family == elf.CUDA:
+        judged = Judged(name, ())
+        code = DeviceCode([fatbin.of_cubin(file)])
+    else:
         judged = _identity(name, file)._replace(cpu_variants=_variant_levels([file]))
         code = _device_code([file])
         if destination.processor:
             from . import cpu
 
             judged = judged._replace(findings=(cpu.judge(file, destination.processor),))
-    else:
-        return _unjudged(name, "it is a 32-bit or big-endian file", destination)
-    on_gpus = filter(None, (cuda.judge(code, gpu) for gpu in destination.gpus))
+    on_gpus = filter(None, (cuda.judge(code, gpu, destination.gpus) for gpu in destination.gpus))
     if version := code.ptx_version:
         judged = judged._replace(ptx_version=f"{version.major}.{version.minor}")
     return judged._replace(
@@ -137,7 +144,9 @@ def _device_code(files: Sequence[Elf]) -> DeviceCode:
     gated = [
         frozenset(map(int, re.findall(rb"[0-9]{2,3}", record))) for record in records if record
     ]
-    return DeviceCode(loaded, relocatable, gated)
+    imports = (s.name for file in files if relocatable for s in file.symbols if not s.address)
+    is_linked = not any(name.startswith("__cudaRegisterLinkedBinary") for name in imports)
+    return DeviceCode(loaded, relocatable, gated, is_linked)
 
 
 def _target_names(containers: Sequence[Container]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from ..base.notes import Note, some
 from ..cpu.request import CpuRequest
 from ..cuda.cards import parse_card
-from ..cuda.model import Gpus, target_gpus
+from ..cuda.model import Gpus, target_gpus, with_cards
 from ..settings.values import Mode, Settings
 from .verdict import Destination, Processor
 
@@ -28,7 +28,8 @@ def destination_of(options: Settings) -> tuple[Destination, list[Note]]:
     is_whole = bool(options.every("machine")) or not options.values
     detects_gpus = is_whole and not cards
     facts = resolver.look(request, build, system, [DEVICES] if detects_gpus else [])
-    gpus, unidentified = target_gpus(facts.fleet.devices("cuda") if detects_gpus else [Gpus(cards)])
+    machines = facts.fleet.devices("cuda") if is_whole else []
+    gpus, unidentified = target_gpus(with_cards(machines, cards))
     processor = _processor(request.cpu, facts.fleet) if is_whole or options.every("cpu") else None
     notes = [*facts.fleet.notes, *facts.gpus["cuda"].search.notes, *unidentified]
     return Destination(tuple(gpus), processor), notes
@@ -46,4 +47,6 @@ def _processor(request: CpuRequest, fleet: "Fleet") -> Processor | None:
         return Processor(table.portable, table, table.levels[table.portable])
     # A later release's guard may name a feature that only the machine's own list knows.
     shared = frozenset.intersection(*(cpu.features | cpu.unknown for cpu in cpus))
-    return Processor(some(cpus.values(), 2), table, shared)
+    return Processor(
+        some(cpus.values(), 2), table, shared, any(cpu.is_generic_model for cpu in cpus)
+    )

@@ -27,6 +27,7 @@ class Processor(NamedTuple):
     label: str
     family: Family | None
     features: Features
+    is_generic_model: bool = False
 
     def not_judged(self, why: str, evidence: str = "none") -> "Finding":
         return Finding("cpu", self.label, Grade.NOT_JUDGED, evidence, why)

@@ -32,4 +32,6 @@ def main(arguments: Namespace) -> int:
         common.show([*notes, *errors])
     if any(result.grade >= Grade.PROBABLY_FAILS for result in results):
         return 1
-    return 2 if errors else 0
+    if errors:
+        return 2
+    return int(arguments.must_judge and not all(result.is_wholly_judged for result in results))

@@ -167,6 +167,8 @@ def _parser(command: str) -> _Parser:
     elif command == "check":
         what = "an ELF file, archive, wheel, folder, distribution's name or compile_commands.json"
         parser.add_argument("files", nargs="+", metavar="FILE", help=what)
+        unjudged = "exit with status 1 also if something is not judged"
+        parser.add_argument("--strict", action="store_true", dest="must_judge", help=unjudged)
     group = parser.add_argument_group("settings")
     for setting in (SETTINGS[name] for name in _SETTINGS_OF.get(command, SETTINGS)):
         option = f"--{setting.name}"

@@ -178,5 +178,5 @@ def _level(word: str, family: Family) -> Features | None:
 
 
 def _meaning(word: str, family: Family) -> Features | None:
-    name = family.lookup(word)
+    name = family.lookup("avx10.1" if word == "avx10" else word)  # not macOS's AVX1.0
     return frozenset({name}) if name else _level(word, family)

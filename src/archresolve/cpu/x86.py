@@ -36,7 +36,7 @@ _X = "%xmm0,%xmm0"
 _Y = "%ymm0,%ymm0,%ymm0"
 _Z = "%zmm0,%zmm0,%zmm0"
 _AMD = EXTENDED + 1
-_AVX10_NAMES = {1: "avx10 avx10.1-256 avx10.1-512", 2: "avx10.2-256 avx10.2-512"}
+_AVX10_NAMES = {1: "avx10.1-256 avx10.1-512", 2: "avx10.2-256 avx10.2-512"}
 _IN_AVX10 = (
     "avx512cd avx512ifma avx512vbmi avx512vbmi2 avx512vnni avx512bitalg avx512vpopcntdq "
     "avx512bf16 avx512fp16 vaes vpclmulqdq"

@@ -6,7 +6,7 @@ from ..base.build import GpuBuild, Purpose
 from ..base.notes import Note, ResolveError, note, setting, some, unmet, warning
 from ..settings.values import Mode
 from . import advice, messages, select
-from .model import Driver, Gpus, TargetGpu, target_gpus
+from .model import Gpus, TargetGpu, target_gpus, with_cards
 from .plan import CudaPlan
 from .releases import Release
 from .request import CudaRequest
@@ -21,11 +21,7 @@ _NAME_IT = (
 def gpus_to_serve(
     request: CudaRequest, machines: Sequence[Gpus]
 ) -> tuple[list[TargetGpu], list[Note]]:
-    """Named cards replace those of the machines, but not their drivers."""
-    if request.cards:
-        drivers = [machine.driver for machine in machines] or [Driver()]
-        machines = [Gpus(request.cards, driver) for driver in drivers]
-    return target_gpus(machines)
+    return target_gpus(with_cards(machines, request.cards))
 
 
 def decide(

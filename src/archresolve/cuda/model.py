@@ -1,6 +1,6 @@
 """A machine's NVIDIA cards and driver."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..base.notes import Note, setting, some, warning
@@ -53,6 +53,13 @@ class TargetGpu(NamedTuple):
     label: str
     capability: Capability
     driver: Driver
+
+
+def with_cards(machines: Sequence[Gpus], named: tuple[Card, ...]) -> Sequence[Gpus]:
+    """Named cards replace those of the machines, but not their drivers."""
+    if not named:
+        return machines
+    return [Gpus(named, machine.driver) for machine in machines or [Gpus()]]
 
 
 def target_gpus(machines: Iterable[Gpus]) -> tuple[list[TargetGpu], list[Note]]:
