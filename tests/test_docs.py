@@ -143,10 +143,11 @@ def test_snapshots_open(block):
     assert archresolve.resolve(machine="machine.json", nvcc="12.2").cuda.sms == [75]
 
 
-def test_the_settings_page_is_the_models():
-    shutil.copy(tools.CHECKOUT / "docs/settings.md", "page.md")
-    tools.run(sys.executable, tools.CHECKOUT / "scripts/update-settings-page", "page.md")
-    assert Path("page.md").read_text() == TEXT["settings.md"]
+@pytest.mark.parametrize("name", ["settings", "messages"])
+def test_a_generated_table_is_up_to_date(name):
+    shutil.copy(tools.CHECKOUT / f"docs/{name}.md", "page.md")
+    tools.run(sys.executable, tools.CHECKOUT / f"scripts/update-{name}-page", "page.md")
+    assert Path("page.md").read_text() == TEXT[f"{name}.md"]
 
 
 def test_every_code_has_its_row_and_every_row_its_code():

@@ -1,11 +1,15 @@
 """Host code, with qemu as the judge."""
 
 import re
+import sys
 import zipfile
 from pathlib import Path
 
 import pytest
 from support import tools
+
+from archresolve.check.alternatives import mark_optional
+from archresolve.check.verdict import Finding, Grade, Judged
 
 pytestmark = pytest.mark.slow
 
@@ -142,3 +146,55 @@ def test_no_false_alarm_over_the_systems_libraries():
     paths = [tools.run("c++", f"-print-file-name={name}").stdout.strip() for name in names]
     said = tools.archresolve("check", *paths, "--cpu", "x86-64-v2").stdout
     assert said.count(": nothing found\n  on ") == len(names)
+
+
+MODULE = """#include <pybind11/stl.h>
+PYBIND11_MODULE(m, m) {
+    m.def("mean", [](const std::vector<unsigned long> &v) {
+        double sum = 0;
+        for (auto x : v) sum += x;
+        return sum / v.size();
+    });
+}"""
+PLAIN = "float f{0}(float x) {{ return x * {0}.5f + 1; }}\n"
+STRAY = "float g{0}(unsigned long x) {{ return x + {0}; }}\n"  # AVX-512 has an instruction for it
+ASKS = 'bool asks() { return __builtin_cpu_supports("avx512f"); }\n'
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++-19"])
+@pytest.mark.parametrize("level", ["x86-64-v3", "skylake-avx512"])
+def test_a_module_that_was_allowed_avx512(check, compiler, level):
+    includes = tools.run(sys.executable, "-m", "pybind11", "--includes").stdout.split()
+    flags = ["-O2", "-std=c++17", "-shared", "-fPIC", "-s", f"-march={level}", *includes]
+    tools.run(tools.program(compiler), *flags, "-x", "c++", "-", "-o", "m.so", input=MODULE)
+    code = "import m; m.mean([1] * 99)"
+    dies = tools.emulated("Haswell", sys.executable, "-S", "-c", code).died_of_sigill
+    assert dies == (level != "x86-64-v3")
+    check("m.so", "--cpu", "x86-64-v3", status=int(dies))
+    check("m.so", "--cpu", "x86-64-v4")
+
+
+def test_stray_avx512_is_told_from_dispatched(check):
+    spread = "".join((PLAIN if n % 10 else STRAY).format(n) for n in range(60))
+    name = library("stray.so", spread + ASKS, "-march=x86-64-v4")
+    assert finding(check(name, "--cpu", "x86-64-v3", status=1))["evidence"] == "stray"
+    text = "".join(map(PLAIN.format, range(54))) + '#pragma GCC target("avx512f")\n'
+    text += "".join(map(STRAY.format, range(6)))
+    check(library("apart.so", ASKS + text, "-march=x86-64-v3"), "--cpu", "x86-64-v3")
+
+
+def test_strict_fails_what_is_not_judged(check):
+    name = library("lib.so", "int x;")
+    check(name, "--cpu", "x86-64", "--strict")
+    check(name, "--cpu", "armv8-a")
+    check(name, "--cpu", "armv8-a", "--strict", status=1)
+
+
+@pytest.mark.parametrize("is_used", [False, True])
+def test_deep_layers_of_failing_libraries(is_used):
+    """Each needs all of those below it, so there are 2**199 paths to the last."""
+    fails = (Finding("cpu", "cpu", Grade.FAILS, "load-path", ""),)
+    names = tuple(f"lib{n}.so" for n in range(200))
+    files = [Judged(name, fails, needed=names[n + 1 :]) for n, name in enumerate(names)]
+    files.append(Judged("m.so", (), role="extension", needed=names[:1] if is_used else ()))
+    assert {file.optional for file in mark_optional(files)[:-1]} == {not is_used}

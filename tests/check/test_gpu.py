@@ -113,3 +113,49 @@ def test_without_the_extra_the_gpu_is_judged_and_the_rest_says_what_to_install(m
     assert "machine code" in tools.run(*command).stdout
     done = tools.run(*command, "--cpu", "x86-64", check=False)
     assert (done.returncode, "pip install iced-x86" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("version", "code"),
+    [("12.0", "sm_80"), ("12.0", "sm_90a"), ("12.9", "sm_120f"), ("13.0", "sm_90a")],
+)
+def test_a_cubin(check, version, code):
+    [file] = check(build(version, "k.cubin", "-cubin", f"-arch={code}"), "--gpu", "T4", status=1)[
+        "files"
+    ]
+    assert file["targets"] == [code]
+
+
+def test_concatenated_entries(check):
+    codes = ["sm_80", "sm_86", "sm_90a"]
+    result = check(build("13.5", "k.so", *SHARED, "--concat", *gencode(*codes)), "--gpu", "H100")
+    assert "concatenated" in tools.run(tools.cuobjdump(), "-all", "k.so").stdout
+    assert (result["files"][0]["targets"], evidence(result)) == (codes, ["machine-code"])
+
+
+def test_the_driver_links_relocatable_machine_code_but_needs_a_device_link(check, h100):
+    build("13.0", "k.o", "-dc", "-Xcompiler=-fPIC", *gencode("sm_80", "sm_90"))
+    tools.run(tools.nvcc("13.0"), "-shared", *gencode("sm_80"), "k.o", "-o", "linked.so")
+    assert evidence(check("linked.so", *h100)) == ["machine-code"]
+    tools.run("c++", "-shared", "k.o", "-o", "unlinked.so")
+    assert evidence(check("unlinked.so", *h100, status=1)) == ["no-device-link"]
+
+
+def test_a_few_files_for_one_chip_of_the_list_are_excused_and_a_forgotten_one_is_not(check):
+    build("13.0", "all.o", "-c", *gencode("sm_75", "sm_80", "sm_86", "sm_90"))
+    build("13.0", "turing.o", "-c", *gencode("sm_75"))
+    build("13.0", "later.o", "-c", *gencode("sm_100"))
+    for name, status in (("turing", 0), ("later", 1)):
+        tools.run("ar", "qc", f"{name}.a", "all.o", "all.o", f"{name}.o")
+        check(f"{name}.a", "--gpu", "H100", status=status)
+
+
+def test_a_named_card_keeps_the_machines_driver(check, h100):
+    name = build("13.5", "k.o", "-c", *gencode("compute_75"))
+    assert evidence(check(name, *h100, "--gpu", "A100", status=1)) == ["ptx-too-new"]
+
+
+def test_the_fix_keeps_the_card_that_worked():
+    name = build("12.0", "k.o", "-c", *gencode("sm_52"))
+    said = tools.archresolve("check", name, "--gpu", "5.2", "--gpu", "T4", status=1).stdout
+    assert "ARCHRESOLVE_GPU='5.2;7.5'" in said

@@ -29,6 +29,12 @@ def tries_to_import(model, folder, name):
     return tools.emulated(model, sys.executable, "-S", "-c", code + "\nprint('alive')", cwd=folder)
 
 
+def test_the_guard_itself_uses_no_apx(project):
+    built = project("guarded")
+    built.configure("-DARCHRESOLVE_CPU=x86-64-v3+apxf", *clang())
+    assert "a CPU with apxf, which" in tools.emulated("Haswell", built.built("guarded")).stderr
+
+
 @pytest.mark.parametrize("arguments", [list, lambda: [LTO], clang, lambda: [*clang(), LTO]])
 def test_a_program_names_what_is_missing_before_its_initialisers_run(project, arguments):
     built = project("guarded")

@@ -38,8 +38,10 @@ CPUINFO_LEVELS = {
     "armv8.1-a": "thunderx2",
     "armv8.2-a": "neoverse_n1 rhel9-neoverse_v2",  # a guest without pointer authentication
     "armv8.5-a": "m1",
-    "armv8.6-a": "m2 m4 ampere1a",
-    "armv9-a": "22.04-neoverse_v2 neoverse_v3ae olympus",
+    "armv8.6-a": "m2 ampere1a",
+    "armv8.7-a": "m4",
+    "armv9-a": "22.04-neoverse_v2",
+    "armv9.2-a": "neoverse_v3ae olympus",
 }
 
 

@@ -112,3 +112,44 @@ def test_this_machines_flags_lose_no_feature_macro_of_native(name):
         f.macro for f in FAMILIES["x86-64"].features.values() if f.name not in plan.cpu.features
     }
     assert macros("-march=native") - macros(*plan.cpu.flags) - hidden == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "feature"),
+    [
+        ("haswell", "x86-64-v3", "pclmul"),
+        ("-march=skylake-avx512+sha", "x86-64-v4", "sha"),
+        ("zen3", "x86-64-v3", "vaes"),
+        ("znver4", "x86-64-v4", "avx512bf16"),
+        ("cortex-a72", "armv8-a", "crc"),
+        ("neoverse_v2", "armv9-a", "i8mm"),
+    ],
+)
+def test_a_cpus_name(name, level, feature):
+    plan, _ = cpu(cpu=name)
+    assert (plan.level, feature in plan.features) == (level, True)
+
+
+@pytest.mark.parametrize("name", ["Xeon E5-2680 v2", "i7-9750H", "AMD Ryzen 5 3600"])
+def test_a_products_name_points_to_lscpu(name):
+    with pytest.raises(archresolve.ResolveError, match="lscpu"):
+        cpu(cpu=name)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("compiler", "wanted", "last"),
+    [
+        ("clang++-19", "avx10", "-mavx10.1-512"),
+        ("clang++-22", "avx10.2", "-mavx10.2"),
+        ("clang++-19", "apx", "-mapxf"),
+        ("aarch64-linux-gnu-g++", "armv8.8-a", "-march=armv8.8-a"),
+        ("aarch64-linux-gnu-g++", "cortex-a76", "-mtune=cortex-a76"),
+        ("clang++-19 --target=aarch64-linux-gnu", "armv9-a", "-march=armv9-a+fp16fml"),
+        ("clang++-22 --target=aarch64-linux-gnu", "armv9.5-a", "-march=armv9.5-a+fp16fml"),
+    ],
+)
+def test_the_newest_features(compiler, wanted, last):
+    tools.program(compiler.split()[0])
+    plan, codes = cpu(cpu=wanted, cxx=compiler)
+    assert (plan.flags[-1], codes) == (last, [])

@@ -34,7 +34,27 @@ NAMES = {
 }
 
 
-@pytest.mark.parametrize(("number", "name"), [(k, n) for k in NAMES for n in NAMES[k]])
+# Cut by nvidia-smi, inside a maker's brand, or a vGPU profile.
+MORE = {
+    "3.5": ["ASUS GeForce GTX TITAN Black 6GB"],
+    "5.0": ["GTX 750 Ti", "GRID M10-1B4"],
+    "6.1": ["GeForce GTX 108...", "TITAN X (Pas...", "EVGA GTX 1080 Ti Black Edition", "P102-100"],
+    "6.2": ["Jetson TX2i"],
+    "7.0": ["Tesla V100-SXM2...", "Tesla V100S-PCI...", "VOLTA70"],
+    "7.5": ["GRID RTX6000-12Q", "GeForce RTX 208...", "Quadro RTX 4000 ...", "GRID RTX T10-4"],
+    "8.0": ["NVIDIA A800 40GB Active", "PG509-210", "NVIDIA A100-SXM...", "GRID A100D-1-10CME"],
+    "8.6": ["A10-24", "NVIDIA GeForce RTX 3050 T...", "Gigabyte RTX 3070 Gaming OC PRO", "cc86"],
+    "8.7": ["NVIDIA Jetson Orin NX 16GB", "jetson-orin-nano-devkit-super", "IGX Orin"],
+    "8.9": ["NVIDIA RTX 4000 SFF Ad...", "ASUS TUF-RTX4090-O24G-GAMING", "七彩虹RTX 4060 Ti 战斧"],
+    "10.3": ["NVIDIA B300 SXM6 AC"],
+    "11.0": ["NVIDIA Jetson AGX Thor Developer Kit"],
+    "12.0": ["NVIDIA RTX PRO 6000 Blac...", "NVIDIA RTX Pro 6000 Blackwell DC-1-12Q"],
+}
+
+
+@pytest.mark.parametrize(
+    ("number", "name"), [(k, n) for names in (NAMES, MORE) for k in names for n in names[k]]
+)
 def test_names_as_drivers_and_people_write_them(number, name):
     assert str(parse_card(name).capability) == number
 
@@ -53,6 +73,30 @@ def test_a_name_that_spans_generations_is_refused_with_the_candidates(name, numb
 def test_an_unknown_name_is_never_guessed(name):
     with pytest.raises(InputError, match="unknown-gpu"):
         parse_card(name)
+
+
+@pytest.mark.parametrize(
+    "name", ["NVIDIA GeForce RTX 3050 ...", "NVIDIA A10...", "GeForce GTX TIT..."]
+)
+def test_a_cut_name_of_several_generations_is_refused(name):
+    with pytest.raises(InputError, match="ambiguous-gpu"):
+        parse_card(name)
+
+
+def test_no_cut_of_a_name_is_misread():
+    for number, models in MODELS.items():
+        for name in (" ".join(model.split()) for model in models.split(",")[::7]):
+            for end in range(len(name) - 1, 3, -3):
+                assert identify(f"NVIDIA {name[:end]}...") in (None, divmod(number, 10)), name[:end]
+
+
+@pytest.mark.parametrize(
+    ("name", "offered"), [("RTX 6090", ""), ("B40", ""), ("RTX 5001", ""), ("RXT 3090", "RTX 3090")]
+)
+def test_a_suggestion_is_of_the_same_generation(name, offered):
+    with pytest.raises(InputError) as raised:
+        parse_card(name)
+    assert "".join(re.findall(r"did you mean (.*?)\?", str(raised.value))) == offered
 
 
 def test_no_name_in_the_table_is_unreachable_or_misread():

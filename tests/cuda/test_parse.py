@@ -28,6 +28,9 @@ TARGETS = st.builds(
         ("-arch=sm_86", "86"),
         ("Ampere;Ada Lovelace", "80-real;86;89"),
         ("61；89", "61;89"),
+        ("AMPERE80;Kokkos_ARCH_BLACKWELL120", "80;120"),
+        ("-gpu=cc70,cc80", "70;80"),
+        ("-gencode;arch=compute_50,code=sm_50;-arch;sm_60", "50-real;60"),
     ],
 )
 def test_each_dialect(text, expected):

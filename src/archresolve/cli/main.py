@@ -23,10 +23,11 @@ _COMMANDS = {
     "gpu": "a card's capability, features, and first and last toolkit",
     "snapshot": "describe this machine as one line of JSON, for --machine",
     "doctor": "say whether a build can work here",
+    "explain": "give the cause and the fix of the errors in a log",
     "check": "say whether a built file or wheel will fail on a machine",
 }
 _SETTINGS_OF = {"gpu": (), "snapshot": ("machine",), "check": ("machine", "gpu", "cpu")}
-_READ_THE_PROJECT = ("", "run", "doctor")
+_READ_THE_PROJECT = ("", "run", "doctor", "explain")
 _EXAMPLES = """
 examples:
   archresolve                                what is here, and what a build would get
@@ -34,6 +35,7 @@ examples:
   archresolve run -- pip install .           the same for pip, or for a build script
   archresolve --gpu "RTX 4090" --cpu x86-64-v3 --cmake-args
                                              build for another machine
+  archresolve explain build.log              why did it fail, and what do I do?
   archresolve gpu P40                        which number is my card, and which CUDA do I need?
 
 Each setting is also ARCHRESOLVE_NAME in the environment or in CMake, and a key of
@@ -148,7 +150,7 @@ def _parser(command: str) -> _Parser:
         allow_abbrev=False,
     )
     outputs = parser.add_mutually_exclusive_group() if not command else parser
-    if command in ("", "gpu", "doctor", "check"):
+    if command in ("", "gpu", "doctor", "explain", "check"):
         outputs.add_argument("--json", action="store_true", help="print the whole result as JSON")
     if not command:
         outputs.add_argument("--cmake-args", action="store_true", help="print arguments for CMake")
@@ -164,6 +166,9 @@ def _parser(command: str) -> _Parser:
         parser.add_argument("command", nargs=argparse.REMAINDER, metavar="-- COMMAND")
     elif command == "gpu":
         parser.add_argument("name", nargs="+", metavar="NAME", help="such as RTX 4090, or 8.9")
+    elif command == "explain":
+        what = "the output of a failed build or program; - is standard input"
+        parser.add_argument("file", metavar="FILE", help=what)
     elif command == "check":
         what = "an ELF file, archive, wheel, folder, distribution's name or compile_commands.json"
         parser.add_argument("files", nargs="+", metavar="FILE", help=what)

@@ -12,6 +12,8 @@ from ..settings import sources
 from . import common
 from .streams import print_to_stderr
 
+_HOW_TO_EXPLAIN = "for a known cause and its fix, run it again with `2>&1 | archresolve explain -`"
+
 
 def main(arguments: Namespace) -> int:
     command = arguments.command[1:] if arguments.command[:1] == ["--"] else arguments.command
@@ -59,6 +61,8 @@ def _watch(
         return ended
     for text in (*map(printable, ended.lines), *ended.notes):
         print_to_stderr(f"archresolve: {text}")
+    if ended.has_failed:
+        print_to_stderr(f"archresolve: {_HOW_TO_EXPLAIN}")
     if ended.status < 0:
         child.die_of(-ended.status)
     return ended.status

@@ -25,6 +25,7 @@ _COREINFO_NAMES = {"LAHF-SAHF": "sahf", "PCLMULDQ": "pclmul", "AVX-512-IFAMA": "
 _FOLLOWED_BY = (
     ("sse2", "lm"),
     ("lm", "pni"),
+    ("pni", "hypervisor lahf_lm"),
     ("ssse3", "lahf_lm"),
     ("fma movbe", "bmi2"),
     ("fma smep avx2", "xsaveopt"),

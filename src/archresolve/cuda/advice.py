@@ -26,7 +26,7 @@ def install(release: Release | None, *, or_newer: bool) -> Fix:
 
 def usable_with(note: Note, torch: Release | None, gpus: Sequence[TargetGpu]) -> Note:
     """The note, advising no toolkit that a card, a driver or torch rules out without saying so."""
-    return note._replace(fix=_revised(note.fix, torch, gpus))
+    return note._replace(fix=revised(note.fix, torch, gpus))
 
 
 def against_torch(
@@ -69,11 +69,12 @@ def _words(release: Release, later: str) -> Fix:
     return f"install CUDA {release} and " + setting("nvcc", f"/usr/local/cuda-{release}/bin/nvcc")
 
 
-def _revised(fix: str, torch: Release | None, gpus: Sequence[TargetGpu]) -> str:
+def revised(fix: str, torch: Release | None, gpus: Sequence[TargetGpu]) -> str:
+    """As usable_with(), for the fix alone."""
     if isinstance(fix, Install):
         return _within(fix, torch, gpus)
     if isinstance(fix, Fix):
-        return Fix(*(_revised(p, torch, gpus) if isinstance(p, str) else p for p in fix.parts))
+        return Fix(*(revised(p, torch, gpus) if isinstance(p, str) else p for p in fix.parts))
     return fix
 
 

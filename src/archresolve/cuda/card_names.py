@@ -55,16 +55,17 @@ def matches(name: str) -> Matches:
 
 def near_miss(name: str) -> str | None:
     """A model that the name may be a misspelling of, if that cannot mislead about its SM."""
-    series = _series_number(name)
-    alike = {text: number for text, number in _listed() if _series_number(text) == series}
-    close = nearest(name, alike, 0.7)
-    return close if series and len(set(alike.values())) == 1 else None
+    number = _number_in(name)
+    alike = {text: sm for text, sm in _listed() if _number_in(text) == number}
+    if not alike and re.search(r"\d{4}", number):  # the 40 of RTX 4090 tells its generation
+        alike = {text: sm for text, sm in _listed() if _number_in(text)[:-2] == number[:-2]}
+    return nearest(name, alike, 0.7) if number and len(set(alike.values())) == 1 else None
 
 
-def _series_number(name: str) -> str:
-    """What the models of one generation share: 40 of RTX 4090, and all of A100."""
+def _number_in(name: str) -> str:
+    """With its letter: 4090, or a100."""
     number = re.search(r"(?:\b[a-z]{1,2})?\d+", _spaced(name.lower()))
-    return re.sub(r"(?<=\d\d)\d\d$", "", number[0]) if number else ""
+    return number[0] if number else ""
 
 
 def _whole(text: str) -> Matches:

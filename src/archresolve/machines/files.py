@@ -46,6 +46,15 @@ def read_fleet(files: Sequence[SettingValue]) -> Fleet:
     return Fleet(tuple(machines), described=True, notes=tuple(notes))
 
 
+def found_in(text: str) -> str:
+    """The machines that a log happens to describe, as a value of the setting. It may be empty."""
+    machines, _ = _pasted(_lines(text), "the log's machine")
+    described = [m for m in machines if m.cpu or any(gpus.cards for _, gpus in m.gpus)]
+    if len({machine.cpu.family for machine in described if machine.cpu}) > 1 or not described:
+        return ""
+    return INLINE + "\n".join(map(snapshot.dumps, described))
+
+
 def with_pipes_inlined(files: Sequence[SettingValue], fleet: Fleet) -> Sequence[SettingValue]:
     """The same machines as values that CMake can read again, which it cannot do with a pipe."""
     if all(map(_can_be_read_again, files)):
@@ -112,7 +121,7 @@ def _lines(text: str) -> list[str]:
     lines, seen = [], set()
     for line in text.split("\n"):
         if line.strip() and line not in seen:
-            lines.append(_MARKUP.sub("", line))
+            lines.append(_MARKUP.sub("", line).rstrip())
             if _CPUINFO_LINE.search(line):  # every core repeats it
                 seen.add(line)
     return lines

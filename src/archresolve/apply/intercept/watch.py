@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ class Ended(NamedTuple):
     status: int  # or minus the signal that killed the command
     lines: Sequence[str]
     notes: Sequence[Note]
+    has_failed: bool = False  # by itself, and was not stopped
 
 
 def watch(
@@ -58,7 +60,8 @@ def watch(
         notes = [(as_errors([note]) or [note])[0] for note in notes]
     if status == 0 and resolved.request.strict and any(n.severity == "error" for n in notes):
         return Ended(1, summary.status_lines(seen, has_failed=False), notes)
-    return Ended(status, summary.status_lines(seen, has_failed=status != 0), notes)
+    lines = summary.status_lines(seen, has_failed=status != 0)
+    return Ended(status, lines, notes, has_failed=status > 0 or status == -signal.SIGILL)
 
 
 def _folder_of_named_nvcc(resolved: Resolved, system: System) -> str:

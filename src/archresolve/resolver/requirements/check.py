@@ -14,16 +14,9 @@ from ...settings.values import SettingValue
 from ..facts import Facts
 from ..look import visible_gpus
 from ..request import Request
-from .components import COMPONENTS, Component
+from .components import COMPONENTS, Component, how_to_install_header
 from .parse import Requirement, parse_requirement
 from .paths import SearchPaths
-
-_WELL_KNOWN_HEADERS = {
-    ("Eigen/", "unsupported/Eigen/"): ("eigen", "libeigen3-dev"),
-    ("boost/",): ("libboost-headers", "libboost-dev"),
-    ("pybind11/",): ("pybind11", "pybind11-dev"),
-    ("cutlass/", "cute/"): ("cutlass", "libcutlass-dev"),
-}
 
 
 def check_all(request: Request, facts: Facts, system: System) -> tuple[Note, ...]:
@@ -131,12 +124,8 @@ class _Checker:
     def _header(self, path: str) -> _Lack | None:
         if self._paths.header(path, of_component=False):
             return None
-        fix = "install the package that has it, and add its include folder to CPATH"
-        for starts, (conda, apt) in _WELL_KNOWN_HEADERS.items():
-            if path.startswith(starts):
-                fix = f"`apt install {apt}` or `conda install -c conda-forge {conda}`"
-                fix += ", and add its include folder to CPATH"
-        if folder := self._paths.header_off_the_path(path):
+        fix = how_to_install_header(path, self._toolkit.release if self._toolkit else None)
+        if folder := self._paths.folder_with(path):
             fix = f"it is in {folder}, which is not searched: export CPATH={folder}:$CPATH"
         return _Lack(f"found no {path} in {some(self._paths.includes, 3)}", fix)
 

@@ -54,3 +54,37 @@ COMPONENTS = {
         *(Component(name, header, name, macros) for name, (header, macros) in LIBRARIES.items()),
     )
 }
+
+# By how a header's name begins: its component, or its conda and apt packages.
+_COMPONENT_OF_HEADER: dict[tuple[str, ...], str] = {
+    ("cublas",): "cublas",
+    ("cuda_runtime", "cuda.h", "cuda_fp", "cuda_bf16"): "cudart",
+    ("nv/target", "thrust/", "cub/", "cuda/"): "cccl",
+    ("nvJitLink",): "nvjitlink",
+    **{
+        (name,): name
+        for name in ("cudnn", "cufft", "curand", "cusolver", "cusparse", "nccl", "nvrtc")
+    },
+    **{(header,): name for name, (header, _) in LIBRARIES.items()},
+}
+_PACKAGES_OF_HEADER = {
+    ("Eigen/", "unsupported/Eigen/", "eigen3/"): ("eigen", "libeigen3-dev"),
+    ("boost/",): ("libboost-headers", "libboost-dev"),
+    ("pybind11/",): ("pybind11", "pybind11-dev"),
+    ("cutlass/", "cute/"): ("cutlass", "libcutlass-dev"),
+    ("Python.h",): ("python", "python3-dev"),
+    ("omp.h",): ("llvm-openmp", "libomp-dev"),
+    ("numa.h", "numaif.h"): ("libnuma", "libnuma-dev"),
+    ("cblas.h",): ("openblas", "libopenblas-dev"),
+}
+
+
+def how_to_install_header(path: str, release: Release | None) -> str:
+    for starts, name in _COMPONENT_OF_HEADER.items():
+        if path.startswith(starts):
+            return COMPONENTS[name].how_to_install(release)
+    install = "install the package that has it"
+    for starts, (conda, apt) in _PACKAGES_OF_HEADER.items():
+        if path.startswith(starts):
+            install = f"`apt install {apt}` or `conda install -c conda-forge {conda}`"
+    return f"{install}, and add its include folder to CPATH"

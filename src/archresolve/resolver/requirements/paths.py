@@ -26,11 +26,14 @@ class SearchPaths:
         places = [*self.includes, *(self._below("include") if of_component else ())]
         return next(filter(os.path.isfile, (os.path.join(p, path) for p in places)), None)
 
-    def header_off_the_path(self, path: str) -> str | None:
-        """The folder that would have to be added."""
-        bases = [*self._below("include"), self._system.place("/usr/include")]
+    def folder_with(self, path: str) -> str | None:
+        """For a header that the compiler does not find: the folder that would have to be added."""
+        if os.path.isabs(path):
+            return None
+        bases = [*self._cuda.includes, *self._below("include"), self._system.place("/usr/include")]
         for base in [*bases, self._system.place("/usr/local/include")]:
-            for folder in (base, *self._system.find(base, "*/")):
+            # Without a folder of its own, a name such as config.h may be any package's.
+            for folder in (base, *(self._system.find(base, "*/") if "/" in path else ())):
                 if os.path.isfile(os.path.join(folder, path)):
                     return os.path.normpath(folder)
         return None

@@ -1,0 +1,92 @@
+"""Errors about a kernel that uses what its target lacks."""
+
+import re
+import shlex
+from collections.abc import Sequence
+
+from ..base.notes import some
+from ..cuda.features import FEATURES, Feature
+from ..cuda.releases import RELEASES
+from ..cuda.targets import Capability, Target, Targets
+from .case import Advice, Case
+from .log import Hit
+
+# How ptxas speaks of each feature.
+_WORDS = {
+    "wgmma": "wgmma|setmaxnreg",
+    "tcgen05": "tcgen05",
+    "fp4": "e2m1",
+    "tma": r"bulk|tensormap",
+    "clusters": "cluster",
+    "fp8": "FP8|e4m3|e5m2",
+    "cp-async": r"cp\.async",
+    "tf32": "tf32",
+    "bf16": "bf16",
+    "tensor-cores": "WMMA|wmma|^mma$",
+    "dp4a": "dp[24]a",
+    "fp16": "^f16 ",
+}
+_EXAMPLES = {
+    60: "P100",
+    61: "GTX 1080",
+    70: "V100",
+    75: "T4",
+    80: "A100",
+    86: "RTX 3090",
+    89: "RTX 4090",
+    90: "H100",
+    100: "B200",
+    120: "RTX 5090",
+}
+
+
+def bf16_conversion(hits: Sequence[Hit], case: Case) -> Advice | None:
+    built, bf16 = case.log.targets_near(hits[0]), FEATURES["bf16"]
+    if built and all(map(bf16.compiles_for, built)):
+        return None  # the same words, for another cause
+    return _advise(bf16, built, case)
+
+
+def ptxas_feature(hits: Sequence[Hit], case: Case) -> Advice:
+    """One instruction can give several errors. The one that asks for the most is explained."""
+    features = [feature for hit in hits if (feature := _feature(hit))]
+    refused = [Target.named(hit.match["target"]) for hit in hits if hit.match["target"]]
+    built = Targets.merged(refused) or case.log.targets_near(hits[0])
+    if features:
+        return _advise(max(features, key=lambda each: each.lowest), built, case)
+    cause = f"the code uses {_subject(hits[0])}, which sm_{built[0].name} does not have"
+    fix = "take that target out of the project's list, or turn that code off with its own option"
+    return Advice(cause, fix)
+
+
+def _subject(hit: Hit) -> str:
+    quoted = re.findall(r"'([^']+)'", hit.line.partition(" .target")[0])
+    return str(quoted[-1]) if quoted else "an instruction"
+
+
+def _feature(hit: Hit) -> Feature | None:
+    subject, least = _subject(hit), int(hit.match["least"] or 0)
+    for name, words in _WORDS.items():
+        # Some forms of an instruction came later than the rest.
+        if re.search(words, subject) and least <= FEATURES[name].lowest:
+            return FEATURES[name]
+    return Feature(subject, min(RELEASES), least) if least else None
+
+
+def _advise(feature: Feature, built: Targets, case: Case) -> Advice:
+    examples = (name for sm, name in _EXAMPLES.items() if feature.is_in(Capability.of(sm)))
+    cause = f"the code uses {feature.name}, which needs {feature.needs}"
+    if cards := some(examples, 10):
+        cause += f"\nCards that have it include {cards}."
+    if unfit := some(f"sm_{t.name}" for t in built if not feature.compiles_for(t)):
+        cause += f"\nIt was compiled for {unfit}."
+    if lacking := some(gpu.label for gpu in case.gpus if not feature.is_in(gpu.capability)):
+        fix = "turn that code off with the project's own option"
+        if feature.name in FEATURES:
+            call = f"archresolve_cuda_sources(TARGET SOURCES FILE FEATURES {feature.name})"
+            fix += f"; in your own project, use {call}"
+        return Advice(f"{cause}\n{lacking} cannot run it, whatever the flags.", fix)
+    fitting = Targets.merged(sorted(Target(gpu.capability, feature.suffix) for gpu in case.gpus))
+    example = Target(Capability.of(feature.lowest), feature.suffix)
+    options = f"--cuda {shlex.quote(str(fitting or example))}"
+    return Advice(cause, f"build only for {case.cards or 'such cards'}: {case.rebuild(options)}")

@@ -1,0 +1,87 @@
+"""Errors about which GPUs the code is built for."""
+
+import shlex
+from collections.abc import Sequence
+
+from ..cuda.releases import LIFETIMES, lifetime_of
+from ..cuda.targets import Capability, Target, Targets
+from .case import Advice, Case
+from .log import Hit
+
+
+def native_unknown(hits: Sequence[Hit], case: Case) -> Advice:
+    cause = "`native` reached nvcc as an architecture's name, as it does under CMake before 3.24"
+    if not hits[0].match[1]:
+        cause = "nvcc was given an empty architecture: the build's detection found none, or its "
+        cause += "CMake is older than 3.24 and does not know `native`"
+    return Advice(cause, _name_the_number(case))
+
+
+def no_gpu_visible(hits: Sequence[Hit], case: Case) -> Advice:
+    cause = "the build asks for `native` and saw no GPU, as in `docker build` or on a login node"
+    return Advice(cause, _name_the_number(case))
+
+
+def _name_the_number(case: Case) -> str:
+    if not case.gpus:
+        return case.rebuild()
+    numbers = ";".join(str(n) for n in sorted({gpu.capability.number for gpu in case.gpus}))
+    return f"{case.rebuild()}; the number for {case.cards} is {numbers}"
+
+
+def target_unsupported(hits: Sequence[Hit], case: Case) -> Advice:
+    target, toolkit = Target.named(hits[0].match[1]), case.toolkit
+    span = LIFETIMES.get(target)
+    # Outside CMake, `run` leaves a line whose every target is rejected to fail.
+    wanted = shlex.quote(str(case.targets)) if case.targets else "NUMBER"
+    replace = f"set the project's own list to {wanted}; or for CMake, "
+    replace += case.rebuild(f"--cuda {wanted}")
+    if span is None:
+        return Advice(f"no known CUDA release has sm_{target.name}", replace)
+    reach = f"{span.first} to {span.last}" if span.last else f"{span.first} or newer"
+    cause = f"sm_{target.name} needs CUDA {reach}"
+    if toolkit and target in toolkit.targets:
+        cause += f", so the build used another compiler than {toolkit}"
+        return Advice(cause, case.rebuild(f"--nvcc {toolkit.compiler or 'PATH'}"))
+    if toolkit:
+        cause += f", and the toolkit is {toolkit.release}"
+    if case.gpus and not any(target.machine_code_runs_on(gpu.capability) for gpu in case.gpus):
+        return Advice(f"{cause}\n{case.cards} does not need that target.", replace)
+    if local := case.note("toolkit-switched", "better-toolkit"):
+        return Advice(f"{cause}\n{local.message}", case.rebuild())
+    is_too_new = span.last and (toolkit is None or toolkit.release > span.last)
+    fix = case.install(span.last if is_too_new else span.first, or_newer=not is_too_new)
+    if not case.gpus:
+        fix = f"if you have such a card, {fix}; if not, {replace}"
+        fix += "; `archresolve gpu NAME` gives a card's number"
+    return Advice(cause, fix)
+
+
+def no_kernel_image(hits: Sequence[Hit], case: Case) -> Advice:
+    cause = f"the code was built for other GPUs than {case.cards or 'the one that it ran on'}"
+    built = case.log.targets_near(hits[0])
+    if built and not _serves(built, case):
+        cause += f": it has {built.names}"
+    return Advice(cause, f"{case.rebuild()}; `archresolve check FILE` tells which file it is")
+
+
+def _serves(built: Targets, case: Case) -> bool:
+    return all(any(target.runs_on(gpu.capability) for target in built) for gpu in case.gpus)
+
+
+def torch_lacks_card(hits: Sequence[Hit], case: Case) -> Advice:
+    gpu = Capability.of(int(hits[0].match[1]))
+    span = lifetime_of(gpu)
+    fix = "install the newest torch, or build torch from source"
+    if span:
+        reach = f"{span.last} or older" if span.last else f"{span.first} or newer"
+        fix = f"install a torch that was built with CUDA {reach}; "
+        fix += "torch.cuda.get_arch_list() shows which SMs it has"
+    return Advice(f"the installed torch has no code for sm_{gpu.number}", fix)
+
+
+def torch_unknown_target(hits: Sequence[Hit], case: Case) -> Advice:
+    cause = f"the installed torch does not know the architecture {hits[0].match[1]!r}, from "
+    cause += "TORCH_CUDA_ARCH_LIST or from the card"
+    fix = f"unset that variable, {case.rebuild()}, which fits the list to the installed torch"
+    return Advice(cause, fix)

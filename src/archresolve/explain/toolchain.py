@@ -1,0 +1,93 @@
+"""Errors about a toolkit that does not fit the driver, the host compiler or the system."""
+
+import re
+from collections.abc import Sequence
+
+from ..cuda.releases import Release, release_of_ptx, targets_of
+from ..resolver.requirements.components import how_to_install_header
+from ..resolver.requirements.paths import SearchPaths
+from .case import Advice, Case
+from .log import Hit
+
+# 13.0 mended cospi and sinpi, for glibc 2.41, and 13.2 rsqrt, for glibc 2.42.
+_FITS_NEW_GLIBC = Release(13, 2)
+_X86_HEADERS = r"(?:[a-z]mm|x86)intrin\.h|cpuid\.h"
+
+
+def _drivers_limit(case: Case) -> Release | None:
+    return min((gpu.driver.cuda for gpu in case.gpus if gpu.driver.cuda), default=None)
+
+
+def ptx_too_new(hits: Sequence[Hit], case: Case) -> Advice:
+    cause = f"{case.cards or 'the card'} gets only PTX, which is too new for its driver"
+    if limit := _drivers_limit(case):
+        cause += f"; that reads PTX up to CUDA {limit}"
+    return Advice(cause, f"{case.rebuild()}, so that it gets machine code; or update the driver")
+
+
+def driver_insufficient(hits: Sequence[Hit], case: Case) -> Advice:
+    if known := case.note("driver-too-old"):
+        return Advice(known.message.partition("\n")[0], known.fix)
+    if limit := _drivers_limit(case):
+        cause = f"the driver runs CUDA up to {limit}, and the program was built with a newer one"
+        return Advice(cause, f"update the driver, or use a build that was made with CUDA {limit}")
+    cause = "the driver is older than the program's CUDA, or the program sees no driver at all"
+    fix = "compare the CUDA Version of `nvidia-smi` with the program's, and update the driver; "
+    return Advice(cause, fix + "in Docker, pass --gpus all")
+
+
+def host_refused(hits: Sequence[Hit], case: Case) -> Advice:
+    found = hits[0].match
+    limit = re.search(r"(later|less) than (\d+)", found.string[found.end() : found.end() + 200])
+    name = "g++" if found[1] == "GNU" else "clang++"
+    cause = f"this {name} is newer than nvcc accepts as its host compiler"
+    if limit is None:
+        return Advice(cause, f"install an older {name}, and set CUDAHOSTCXX to it")
+    newest = int(limit[2]) - (limit[1] == "less")
+    for version in range(newest, max(newest - 5, 0), -1):
+        if not case.facts.described and (path := case.system.which(f"{name}-{version}")):
+            return Advice(cause, f"set CUDAHOSTCXX={path}, and clean the build")
+    return Advice(cause, f"install {name}-{newest}, set CUDAHOSTCXX to it, and clean the build")
+
+
+def mixed_toolkit(hits: Sequence[Hit], case: Case) -> Advice:
+    found = hits[0].match
+    written = release_of_ptx((int(found[1]), int(found[2])))
+    read = release_of_ptx((int(found[3]), int(found[4])))
+    cause = f"the PTX is from {_named(written)}, and the ptxas that reads it from {_named(read)}"
+    if read and read.major >= 13:  # which pip has, in wheels that it does not keep in step
+        pins = " ".join(f"'nvidia-{name}=={read}.*'" for name in ("nvvm", "cuda-crt"))
+        return Advice(cause, f"if nvcc is from pip, `pip install {pins}`; if not, reinstall it")
+    return Advice(cause, "put the bin folder of the newer toolkit first on PATH")
+
+
+def _named(release: Release | None) -> str:
+    return f"CUDA {release}" if release else "a very new CUDA"
+
+
+def glibc_clash(hits: Sequence[Hit], case: Case) -> Advice:
+    cause = f"glibc and this toolkit both declare {hits[0].match[1]}, and they disagree"
+    other = "build in a container with glibc 2.40 or older, such as Ubuntu 24.04"
+    oldest = min(targets_of(_FITS_NEW_GLIBC)).capability
+    if any(gpu.capability < oldest for gpu in case.gpus):
+        return Advice(f"{cause}\nNo toolkit that agrees can build for {case.cards}.", other)
+    return Advice(cause, f"{case.install(_FITS_NEW_GLIBC, or_newer=True)}; or {other}")
+
+
+def missing_header(hits: Sequence[Hit], case: Case) -> Advice | None:
+    names = (hit.match[1] for hit in hits)
+    header = next(
+        (name for name in names if not re.search(r"\.(c|cc|cpp|cxx|cu|o|d)$", name)), None
+    )
+    if header is None:
+        return None
+    cause = f"the compiler does not find the header {header}"
+    if re.fullmatch(_X86_HEADERS, header):
+        fix = "turn the project's x86 code off with its own option, or build it on x86-64"
+        return Advice(f"{cause}, which only compilers for x86 have", fix)
+    toolkit = case.toolkit
+    if not case.facts.described:
+        paths = SearchPaths(case.request, case.facts, toolkit, case.system)
+        if folder := paths.folder_with(header):
+            return Advice(cause, f"it is in {folder}: export CPATH={folder}:$CPATH")
+    return Advice(cause, how_to_install_header(header, toolkit.release if toolkit else None))
