@@ -1,6 +1,7 @@
 # include(ArchResolve) defines these functions, each described in its own file:
 #
 #   archresolve_cuda()           the CUDA architectures for the targets created after it
+#   archresolve_hip()            the same for AMD GPUs
 #   archresolve_cpu()            the CPU flags for the targets created after it
 #   archresolve_cuda_sources()   sources that only some GPUs can have
 #   archresolve_cpu_variants()   sources that are built for several CPUs, and chosen at run time
@@ -30,6 +31,7 @@ foreach(
         detail/resolver
         detail/cuda/architectures
         detail/cuda/enable
+        detail/hip
         detail/flags
         detail/targets
         detail/describe_setup
@@ -40,6 +42,7 @@ foreach(
         detail/mirror
         detail/variants
         archresolve_cuda
+        archresolve_hip
         archresolve_cpu
         archresolve_cuda_sources
         archresolve_cpu_variants

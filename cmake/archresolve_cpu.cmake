@@ -1,7 +1,7 @@
 # archresolve_cpu([MINIMUM <level>...] [MAXIMUM <level>...] [TARGETS <target>... | NO_APPLY])
 #
 # Gives the CPU flags to the targets created after the call, or to TARGETS alone. They are private
-# options for C, C++ and the host side of CUDA. A limit holds for the CPU family that it names.
+# options for C, C++ and the host side of CUDA and HIP. A limit holds for the CPU family it names.
 #
 #   archresolve_cpu(MINIMUM x86-64-v2+avx armv8.2-a)
 #   if("avx512vnni" IN_LIST ArchResolve_CPU_FEATURES)
@@ -31,6 +31,9 @@ function(archresolve_cpu)
     _archresolve_add_argument(cpu-max "archresolve_cpu(MAXIMUM)" "${arg_MAXIMUM}")
     if(CMAKE_CUDA_COMPILER_LOADED OR ArchResolve_CUDA_FOUND)
         _archresolve_add_field(uses_cuda TRUE)
+    endif()
+    if(CMAKE_HIP_COMPILER_LOADED OR ArchResolve_HIP_FOUND)
+        _archresolve_add_field(uses_hip TRUE)
     endif()
     set(inherits FALSE)
     if(_ArchResolve_CPU_SPEC AND NOT _ArchResolve_CPU_DIRECTORY STREQUAL CMAKE_CURRENT_BINARY_DIR)

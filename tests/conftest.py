@@ -16,7 +16,7 @@ settings.load_profile("seeded")
 # Whatever would let the developer's own shell decide a test.
 AMBIENT = re.compile(
     r"_?ARCHRESOLVE_|CUDA|TORCH_|NVCC_|CMAKE_|SKBUILD_|CONDA_|NEUWARE_|CIBUILDWHEEL|AUDITWHEEL_"
-    r"|OPENBLAS_|RPM_|DEB_|(CC|CXX|C|CPP|LD)(FLAGS)?$|CPATH"
+    r"|HIP|ROCM_|ROCR_|HSA_|HCC_|PYTORCH_|OPENBLAS_|RPM_|DEB_|(CC|CXX|C|CPP|LD)(FLAGS)?$|CPATH"
 )
 
 
@@ -88,6 +88,14 @@ def toolkit(monkeypatch):
         return tools.nvcc(version)
 
     return use
+
+
+@pytest.fixture
+def rocm(monkeypatch):
+    """Installs ROCm for everything that follows. Its compiler is clang 19."""
+    monkeypatch.setenv("ROCM_PATH", str(tools.rocm()))
+    monkeypatch.setenv("HIPFLAGS", f"-L{tools.rocm()}/lib")
+    return tools.rocm() / "llvm/bin/clang++"
 
 
 @pytest.fixture

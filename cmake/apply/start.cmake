@@ -1,6 +1,7 @@
 # Applying the plan to a project that never mentions archresolve:
 #
 #   early.cmake      gives it a list before it can read one
+#   hip.cmake        does the same for AMD GPUs
 #   projects.cmake   sets the options of a project that has its own
 #   check.cmake      lets its compile checks see our flags
 #   watch.cmake      catches what would be out of reach at the end
@@ -17,7 +18,11 @@ endif()
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.19...4.5)
-foreach(_ArchResolve_file IN ITEMS early projects watch finish)
+foreach(
+    _ArchResolve_file
+    IN
+    ITEMS early hip projects watch finish
+)
     include("${CMAKE_CURRENT_LIST_DIR}/${_ArchResolve_file}.cmake")
 endforeach()
 cmake_policy(POP)

@@ -4,6 +4,7 @@ function(_archresolve_watch)
     variable_watch(CMAKE_CUDA_COMPILER _archresolve_before_cuda)
     variable_watch(CMAKE_CUDA_COMPILER_WORKS _archresolve_after_cuda)
     variable_watch(CMAKE_CUDA_ARCHITECTURES _archresolve_on_list)
+    variable_watch(CMAKE_HIP_COMPILER _archresolve_before_hip)
 endfunction()
 
 # Replaces `native` as it is set, and counts the reads that are neither CMake's modules' nor ours.

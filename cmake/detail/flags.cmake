@@ -13,7 +13,7 @@ function(_archresolve_describe_flags)
     foreach(
         name
         IN
-        ITEMS C_FLAGS CXX_FLAGS CUDA_FLAGS C_FLAGS_${config} CXX_FLAGS_${config}
+        ITEMS C_FLAGS CXX_FLAGS CUDA_FLAGS HIP_FLAGS C_FLAGS_${config} CXX_FLAGS_${config}
     )
         _archresolve_add_text(CACHE CMAKE_${name} "" "$CACHE{CMAKE_${name}}")
         _archresolve_add_text(CURRENT CMAKE_${name} "" "${CMAKE_${name}}")

@@ -18,22 +18,25 @@ _Targets = str | float | Sequence[str | float]
 def resolve(
     *,
     cuda: _Targets | None = None,
+    hip: _Words | None = None,
     gpu: _Targets | None = None,
     cpu: str | None = None,
     machine: _Path | Sequence[_Path] | None = None,
     cuda_features: _Words | None = None,
     cuda_min: str | float | None = None,
     cuda_supported: _Targets | None = None,
+    hip_supported: _Words | None = None,
     cpu_min: _Words | None = None,
     cpu_max: _Words | None = None,
     requires: _Words | None = None,
     nvcc: _Path | None = None,
+    hipcxx: _Path | None = None,
     cxx: _Path | None = None,
     guard: bool | None = None,
     strict: bool | None = None,
     **misspelt: object,
 ) -> Plan:
-    """The CUDA targets and CPU flags for a build, or ResolveError with the cause and the fix.
+    """The GPU targets and CPU flags for a build, or ResolveError with the cause and the fix.
 
     The keywords are the settings, and rank as command-line options do. The environment and the
     nearest pyproject.toml supply the rest. Nothing is printed: show ``plan.notes`` to the user.

@@ -43,12 +43,24 @@ MORE = {
     "7.0": ["Tesla V100-SXM2...", "Tesla V100S-PCI...", "VOLTA70"],
     "7.5": ["GRID RTX6000-12Q", "GeForce RTX 208...", "Quadro RTX 4000 ...", "GRID RTX T10-4"],
     "8.0": ["NVIDIA A800 40GB Active", "PG509-210", "NVIDIA A100-SXM...", "GRID A100D-1-10CME"],
-    "8.6": ["A10-24", "NVIDIA GeForce RTX 3050 T...", "Gigabyte RTX 3070 Gaming OC PRO", "cc86"],
+    "8.6": [
+        "A10-24",
+        "NVIDIA GeForce RTX 3050 T...",
+        "Gigabyte RTX 3070 Gaming OC PRO",
+        "cc86",
+        "RTX 3090 OC",
+        "EVGA GeForce RTX 3090 FTW3 Ultra Gaming, 24G-P5-3987-KR",
+    ],
     "8.7": ["NVIDIA Jetson Orin NX 16GB", "jetson-orin-nano-devkit-super", "IGX Orin"],
     "8.9": ["NVIDIA RTX 4000 SFF Ad...", "ASUS TUF-RTX4090-O24G-GAMING", "七彩虹RTX 4060 Ti 战斧"],
+    "9.0": ["PNY NVIDIA H100 80GB 5120-Bit"],
     "10.3": ["NVIDIA B300 SXM6 AC"],
     "11.0": ["NVIDIA Jetson AGX Thor Developer Kit"],
-    "12.0": ["NVIDIA RTX PRO 6000 Blac...", "NVIDIA RTX Pro 6000 Blackwell DC-1-12Q"],
+    "12.0": [
+        "NVIDIA RTX PRO 6000 Blac...",
+        "PNY RTX 6000 Pro",
+        "NVIDIA RTX Pro 6000 Blackwell DC-1-12Q",
+    ],
 }
 
 
@@ -68,7 +80,7 @@ def test_a_name_that_spans_generations_is_refused_with_the_candidates(name, numb
 
 
 @pytest.mark.parametrize(
-    "name", ["RTX 4095", "NVIDIA Graphics Device", "NVIDIA GeForce ...", "Ti", "RX 580"]
+    "name", ["RTX 4095", "NVIDIA Graphics Device", "NVIDIA GeForce ...", "Ti", "MSI Radeon RX 580"]
 )
 def test_an_unknown_name_is_never_guessed(name):
     with pytest.raises(InputError, match="unknown-gpu"):

@@ -262,3 +262,36 @@ def test_a_missing_log_is_bad_input():
 def test_run_points_to_it_only_after_a_failure():
     assert "archresolve explain" in tools.archresolve("run", "--", "false", status=1).stderr
     assert "explain" not in tools.archresolve("run", "--", "true").stderr
+
+
+@pytest.mark.slow
+def test_an_instruction_that_only_lacks_its_suffix(toolkit):
+    source = '__global__ void k() { asm volatile("setmaxnreg.dec.sync.aligned.u32 40;"); }'
+    log = output_of(toolkit("12.9"), "-arch=sm_120", source=source)
+    follow(explained(log, "--gpu", "RTX 5090"), log)
+    assert "sm_120a" in tools.embedded("k.o")
+
+
+@pytest.mark.slow
+def test_system_headers_in_the_wrong_order():
+    log = output_of("g++", "-isystem", "/usr/include", source="#include <cmath>", name="a.cpp")
+    assert "take -isystem /usr/include out" in explained(log)["fix"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "signal: illegal instruction (core dumped)",
+        "interrupted by signal 4:SIGILL",
+        "<Signals.SIGILL: 4>",
+    ],
+)
+def test_the_cpu_is_the_named_one_and_never_this_one_for_a_named_card(line):
+    assert "--cpu x86-64-v3 " in explained(line, "--cpu", "haswell")["fix"]
+    assert "--machine FILE" in explained(line, "--gpu", "Jetson Nano")["fix"]
+
+
+def test_this_machines_toolkit_is_not_taken_for_that_of_the_logs_machine(toolkit):
+    toolkit("13.0")
+    log = "GPU 0: Tesla T4\nDriver Version: 470.57.02\nCUDA driver version is insufficient"
+    assert "13.0" not in explained(log)["message"]

@@ -41,9 +41,17 @@ def resolve(text, **keywords):
         ("UserWarning: Found GPU0 NVIDIA GB10 which is of compute capability (CC) 12.1.", [121]),
         ("GPU 0,1     GeForce GTX TITAN X (arch=5.2)\ndetectron2 arch flags   7.5", [52]),
         (" - Model: NVIDIA Orin Nano Developer Kit\n - CUDA Arch BIN: 8.7", [87]),
-        ("Please NOTE: device: 0, GPU Compute Capability: 7.0, Driver API Version: 12.2", [70]),
+        (
+            "gpu_resources.cc:61] device: 0, GPU Compute Capability: 7.0, Driver API",
+            [70],
+        ),
         ("device: 0, name: Tesla T4, pci bus id: 0000:00:04.0, compute capability: 7.5", [75]),
         ("_CudaDeviceProperties(name='NVIDIA A10', major=8, minor=6, total_memory=22GB)", [86]),
+        ("Min capability: 80. ', 'Current capability: 75.", [75]),
+        ("Device 0: A, compute capability 8.0; Device 1: B, compute capability 7.5", [80, 75]),
+        ("Dec 01 build-01 ollama[12]: Device 0: compute capability 8.6, 84 SMs", [86]),
+        ("CPU: AMD Ryzen 9, GPU: NVIDIA RTX 3090 (compute capability 8.6)", [86]),
+        ("COMPUTE_CAPABILITIES_PER_GPU = ['8.6', '6.1']", [86, 61]),
         ("Highest Compute Capability: (8, 9).", [89]),
         (
             "It only supports CUDA Capability >= 7.0, but your device is of CUDA capability 6.1",
@@ -74,6 +82,11 @@ def test_a_stated_capability_is_a_card(text, expected):
         "cmake -DCUDA_ARCH_BIN=8.7 ..",
         "nvcc -gencode arch=compute_80,code=sm_80 -arch=sm_75",
         "cc 12.2.0",
+        "src/util.cc:52:7: warning: unused variable",
+        "compute capability 8.0 is required for bf16",
+        "CUDA devices of compute capability 3.5 are deprecated",
+        "-- CUDA_ARCH_BIN: 7.5",
+        "found 1 ROCm devices:\n  Device 0: Vega 20, compute capability 9.0",
         "Device 0: AMD Radeon RX 6800, compute capability 10.3, VMM: no",
         OLLAMA.format("rocm", "gfx1100", "1002:744c"),
     ],
@@ -107,6 +120,7 @@ def test_a_list_that_is_cut_anywhere_is_never_a_silently_lower_level():
         [cpu], is_cut = cpu_pasted.read([f"flags: {SKYLAKE[:end]}"])
         assert is_cut or cpu.level == "x86-64-v4", SKYLAKE[:end]
     assert not is_cut
+    assert cpu_pasted.read(["Features: fp asimd aes crc32 atomics fphp asimdhp cpu"]).cut_short
 
 
 @pytest.mark.parametrize(

@@ -130,6 +130,16 @@ def embedded(path):
     return {f"{'sm' if kind == 'elf' else 'compute'}_{name}" for kind, name in found}
 
 
+def rocm():
+    return _found(FOLDER / "rocm/.complete", "ROCm").parent
+
+
+def offloaded(path):
+    """The gfx targets in a file according to llvm-objdump, which writes each beside the file."""
+    said = run(program("llvm-objdump-22"), "--offloading", path).said
+    return set(re.findall(r"amdhsa--(gfx\S+)", said))
+
+
 def whole(*names):
     """What CMake's bare numbers embed."""
     return {f"{kind}_{name}" for name in names for kind in ("sm", "compute")}

@@ -15,8 +15,9 @@ from ..base.notes import Note, ResolveError, printable
 from ..base.system import System
 from ..cpu import compiler
 from ..cpu.model import Compiler
-from ..flags import judge
+from ..flags import hip_rules, judge
 from ..flags.goal import CpuGoal, GpuGoal
+from ..flags.hip_rules import HipGoal
 from ..flags.line import Line, from_compile_command
 from ..resolver.decide import refuse_warnings
 from .cmake_reply import for_cmake_users
@@ -28,6 +29,7 @@ class Expected(NamedTuple):
     cpu: Mapping[CpuGoal, Sequence[str]]
     gpu: Mapping[GpuGoal, Sequence[str]]
     cxx: Compiler | None
+    hip: HipGoal | None = None  # of every target
 
     def judge(self, lines: Sequence[Line], system: System) -> list[Note]:
         problems = []
@@ -41,7 +43,8 @@ class Expected(NamedTuple):
         for gpu, names in self.gpu.items():
             its = _of_targets(lines, names)
             problems += judge.judge_gpu(its, gpu) or judge.missed_by_gpu_goal(its, gpu)
-        return [problem.note for problem in problems]
+        on_hip = hip_rules.judge(lines, self.hip) if self.hip else []
+        return [*(problem.note for problem in problems), *on_hip]
 
 
 class Record(NamedTuple):
@@ -54,17 +57,18 @@ class Record(NamedTuple):
     under_pip: bool
 
     def dumps(self) -> str:
-        cpu, gpu, cxx = self.expected
+        cpu, gpu, cxx, hip = self.expected
         goals = [{goal.dumps(): names for goal, names in part.items()} for part in (cpu, gpu)]
-        return json.dumps([*goals, cxx, *self[1:]])
+        return json.dumps([*goals, cxx, hip and hip.dumps(), *self[1:]])
 
     @classmethod
     def loads(cls, text: str) -> "Record":
-        cpu, gpu, cxx, binary_dir, targets, unlisted, *rest = json.loads(text)
+        cpu, gpu, cxx, hip, binary_dir, targets, unlisted, *rest = json.loads(text)
         expected = Expected(
             {CpuGoal.loads(goal): names for goal, names in cpu.items()},
             {GpuGoal.loads(goal): names for goal, names in gpu.items()},
             cxx and Compiler(tuple(cxx[0]), *cxx[1:]),
+            hip and HipGoal.loads(hip),
         )
         return cls(expected, binary_dir, targets, list(map(Line._make, unlisted)), *rest)
 
@@ -106,7 +110,9 @@ def _generated_lines(record: Record, system: System) -> list[Line]:
         is_ours = "/archresolve-guard/" in line.source or "/cmake_pch." in line.source
         if line.language and line.target in record.is_object_library and not is_ours:
             line = line._replace(is_object_library=record.is_object_library[line.target])
-            lines[line.target, line.source, line.cpu, line.gpu] = line  # once for all build types
+            lines[line.target, line.source, line.cpu, line.gpu, line.hip] = (
+                line  # once for all build types
+            )
     return list(lines.values())
 
 

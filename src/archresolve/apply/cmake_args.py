@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # True only once CMake has made the switch.
 SWITCHES = ("toolkit-switched", "toolkit-off-path", "host-switched")
 # True only of a build that uses our list.
-ABOUT_OUR_LIST = ("no-gpu", "cuda-portable")
+ABOUT_OUR_LIST = ("no-gpu", "cuda-portable", "hip-portable")
 _PASSED_ON = (Rank.OPTION, Rank.ENVIRONMENT)
 
 
@@ -74,7 +74,7 @@ def for_plan(plan: "Plan") -> list[str]:
     arguments = cmake_arguments(plan.settings)
     if plan.cuda:
         displayed = f"-DCMAKE_CUDA_ARCHITECTURES={plan.cuda.targets}"
-        if any(note.code in ABOUT_OUR_LIST for note in plan.notes):
+        if any(note.code in ABOUT_OUR_LIST for note in plan.notes) and not plan.cuda.is_for_cards:
             arguments.append("-D_ArchResolve_ONLY_DISPLAYED=1")  # the project's default may stand
         arguments += [displayed, f"-C{cmake_dir()}/apply/shown.cmake"]
     return arguments

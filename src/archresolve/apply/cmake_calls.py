@@ -13,6 +13,7 @@ from ..cuda.request import parse_limits
 from ..cuda.toolkit_search import ToolkitSearch
 from ..flags import cpu_options, cpu_rules, gpu_options
 from ..flags.goal import gpu_goal
+from ..flags.hip_rules import hip_goal
 from ..resolver.decide import refuse_warnings
 from ..resolver.plan import Plan
 from ..resolver.purpose import compiler_family
@@ -35,13 +36,20 @@ def plan(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
     reply = reply._replace(
         cpu_options=_cpu_options(query, request, plan), edits=_edits(query, plan)
     )
+    if plan.hip:
+        reply = reply._replace(hip_goal=hip_goal(request, plan.hip).dumps())
     cuda = request.gpus["cuda"]
     if plan.cuda:
         reply = reply._replace(cuda_goal=gpu_goal(cuda, facts.purpose, plan.cuda).dumps())
     # CMAKE_CUDA_ARCHITECTURES=OFF leaves the flags alone, and the project may still use CUDA.
-    elif cuda.mode is Mode.OFF and cuda.chosen_by.rank in (
-        Rank.BUILD_VARIABLE,
-        Rank.CMAKE_ARGUMENT,
+    elif (
+        "cuda" in query.parts
+        and cuda.mode is Mode.OFF
+        and cuda.chosen_by.rank
+        in (
+            Rank.BUILD_VARIABLE,
+            Rank.CMAKE_ARGUMENT,
+        )
     ):
         toolkit = ToolkitSearch(cuda.nvcc, build.gpu("cuda"), system).first()
         reply = reply._replace(cuda_found=toolkit is not None)
@@ -49,7 +57,7 @@ def plan(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
 
 
 def _cpu_options(query: Query, request: Request, plan: Plan) -> list[str]:
-    languages = ["C", "CXX", "CUDA"]
+    languages = ["C", "CXX", "CUDA", "HIP"]
     # Where the flags are the user's own CXXFLAGS, their CFLAGS stand too.
     for text in query.texts:
         if (text.scope, text.name) == (CACHE, "CMAKE_C_FLAGS") and request.cpu.mode is Mode.FLAGS:

@@ -11,7 +11,7 @@ from ..resolver.facts import CPU
 from ..resolver.plan import Plan
 from ..resolver.request import Request
 from ..settings.values import Mode, Rank
-from . import cmake_args, leniency, project_options
+from . import cmake_args, leniency, project_options, unedited_hip
 from .cmake_calls import guard_files
 from .cmake_query import Query
 from .cmake_reply import Reply
@@ -54,6 +54,8 @@ def early(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
         )
     if gpu:
         reply = _with_list(reply, query, request, plan, gpu, system)
+    if "requires" in query.parts:  # the first project()
+        reply = unedited_hip.with_list(reply, request, build, system)
     about_compilers = (*cmake_args.SWITCHES, "host-refused", "broken-compiler")
     notes = [note for note in plan.notes if note.code in about_compilers]
     return reply, notes if query.cuda_is_required else []

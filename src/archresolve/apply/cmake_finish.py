@@ -9,6 +9,7 @@ from ..cpu import compiler
 from ..cpu.model import FAMILIES, Compiler
 from ..flags import cpu_options
 from ..flags.goal import CpuGoal, GpuGoal
+from ..flags.hip_rules import HipGoal
 from ..resolver.decide import refuse_warnings
 from . import cmake_settings, compile_options, cpu_edits, genex, other_builds, project_options
 from .audit import Expected, Record
@@ -38,9 +39,9 @@ def finish(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
     cpu_goals = _cpu_goals_of_calls(called, cxx, system)
     for goal, names in cpu_goals.items():
         cpu_edits.replace_native(project, [project.targets[name] for name in names], goal)
-    expected = Expected(
-        {**cpu_goals, **applied.cpu}, {**_gpu_goals_of_calls(project), **applied.gpu}, cxx
-    )
+    gpu_goals = {**_gpu_goals_of_calls(project), **applied.gpu}
+    hip = HipGoal.loads(query.hip_goal) if query.hip_goal else applied.hip
+    expected = Expected({**cpu_goals, **applied.cpu}, gpu_goals, cxx, hip)
 
     unlisted = other_builds.findcuda_lines(project)
     listed = project.built_lines(project.compiled)
@@ -51,7 +52,7 @@ def finish(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
     if request.strict:
         refuse_warnings(notes)
     reply = reply._replace(edits=project.edits())
-    if not lines or not (expected.cpu or expected.gpu):
+    if not lines or not (expected.cpu or expected.gpu or hip):
         return reply, notes
     if not query.can_audit:
         message = "this generator lists no compile lines, so they are not checked before the build"

@@ -52,6 +52,10 @@ def _reply_to(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
         from .cmake_early import early
 
         return early(query, system)
+    if query.topic == "hip":
+        from .unedited_hip import before_enabling
+
+        return before_enabling(query, system)
     if query.topic == "finish":
         from .cmake_finish import finish
 

@@ -14,11 +14,12 @@ from .cmake_query import COMPILER, DEFINITIONS, DIRECTORY, IMPORTED, SOURCE, Que
 from .link_graph import built_by_default, users_finder
 
 ARCHITECTURES = "CUDA_ARCHITECTURES"
+HIP_ARCHITECTURES = "HIP_ARCHITECTURES"
 INTERFACE_OPTIONS = "INTERFACE_COMPILE_OPTIONS"
 FIXED = (COMPILER, DEFINITIONS, IMPORTED)  # the scopes whose texts CMake cannot change
 
 _COMPILED = ("EXECUTABLE", "STATIC_LIBRARY", "SHARED_LIBRARY", "MODULE_LIBRARY", "OBJECT_LIBRARY")
-_MAY_MATTER = re.compile(r"-m|arch|code|target|ptx|cubin|optix|lto|dc|device-c")
+_MAY_MATTER = re.compile(r"-m|arch|code|target|ptx|cubin|optix|lto|dc|device-c|hip")
 
 Key = Text  # with no value
 
@@ -45,7 +46,7 @@ class Project:
         configs = query.configs or (query.config,)
         values = tuple((each.name, each.value) for each in query.expressions)
         self.languages = [
-            each for each in ("C", "CXX", "CUDA") if f"{each}_COMPILER_ID" in dict(values)
+            each for each in ("C", "CXX", "CUDA", "HIP") if f"{each}_COMPILER_ID" in dict(values)
         ]
         self._context = genex.Context(config=configs[0], values=values)
         self.built = set[str]().union(
@@ -82,12 +83,14 @@ class Project:
 
     def sources(self, target: Target) -> Iterator[tuple[str, str]]:
         """Each with its language."""
-        as_cuda = set(target.cuda_sources)
+        as_cuda, as_hip = set(target.cuda_sources), set(target.hip_sources)
         inherited = self._inherited_sources.get(target.name, [])
         as_cuda.update(source for source in inherited if language_of(source) == "CUDA")
         for source in dict.fromkeys([*target.sources, *inherited]):
             language = language_of(source)
-            if source in as_cuda:
+            if source in as_hip:
+                language = "HIP"
+            elif source in as_cuda:
                 language = "CUDA"
             elif language == "CUDA":  # it is only listed
                 continue
@@ -143,6 +146,9 @@ class Project:
                 shared[language] = self.target_flags(target, language)
                 if language == "CUDA":
                     shared[language] += _as_flags(self.architectures(target) or GpuOptions())
+                if language == "HIP":
+                    listed = self.texts.get(target_key(target.name, HIP_ARCHITECTURES), "")
+                    shared[language] += f" --offload-arch={listed.replace(';', ',')}"
                 if language == "CUDA" and target.cuda_output:
                     shared[language] += f" --{target.cuda_output.lower()}"
             own = self.flags(self.source_keys(target, source), target, language)

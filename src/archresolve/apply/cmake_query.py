@@ -64,6 +64,7 @@ class Target(NamedTuple):
     exclusion: str = ""  # EXCLUDE_FROM_ALL, which beats its directory's if it is set at all
     sources: Words = ()  # as full paths, and without headers
     cuda_sources: Words = ()  # those that CMake compiles as CUDA
+    hip_sources: Words = ()
     interface_sources: Words = ()
     links: str = ""
     interface_links: str = ""
@@ -130,6 +131,18 @@ class Query(NamedTuple):
     cuda_flags: str = ""
     target_architectures: str = ""  # for archresolve_cuda_sources()
 
+    # HIP.
+    uses_hip: bool = False
+    hip_is_required: bool = False
+    hip_is_optional: bool = False
+    enabled_hip_compiler: str = ""
+    hip_compiler: str = ""
+    users_hip_list: str = ""
+    users_hip_variable: str = ""  # CMAKE_HIP_ARCHITECTURES, GPU_TARGETS or AMDGPU_TARGETS
+    projects_hip_list: str = ""
+    default_hip_lists: Words = ()  # CMake's own and those that we offered, each with commas
+    hip_goal: str = ""  # from archresolve_hip()
+
     # For archresolve_cpu_variants().
     variant_levels: Words = ()
     variant_sources: str = ""  # for messages
@@ -176,7 +189,7 @@ class Query(NamedTuple):
     def _cxx_flags(self) -> str:
         """To a call, a CPU that the project names counts too, though its `native` does not."""
         users = self.flags_of_user()
-        if self.topic in ("early", "finish") or cpu_options.read(users).march:
+        if self.topic in ("early", "hip", "finish") or cpu_options.read(users).march:
             return users
         options = " ".join(text.value for text in self.texts if text.scope == CURRENT_OPTIONS)
         march = cpu_options.read(genex.evaluate(options, genex.Context(language="CXX"))).march
@@ -205,13 +218,19 @@ class Query(NamedTuple):
             host=self.cuda_host,
             flags=self.cuda_flags,
         )
+        hip = GpuBuild(
+            is_used=self.uses_hip,
+            is_required=self.hip_is_required,
+            is_optional=self.hip_is_optional,
+            compiler=self.enabled_hip_compiler,
+        )
         return Build(
             cross=self.cross,
             universal=len(self.osx_architectures) > 1,
             cxx=self.cxx,
             other_compilers=tuple(tuple(each.value.split(";")) for each in self.other_compilers),
             cxx_flags=self._cxx_flags() if self.cxx else None,
-            gpus={"cuda": cuda},
+            gpus={"cuda": cuda, "hip": hip},
             include_dirs=self.include_dirs,
             prefixes=self.prefixes,
         )
@@ -235,6 +254,9 @@ class Query(NamedTuple):
             ("cuda", self.cudaarchs, Rank.BUILD_ENVIRONMENT, "CUDAARCHS"),
             ("nvcc", self.cuda_compiler, Rank.BUILD_VARIABLE, "CMAKE_CUDA_COMPILER"),
             ("nvcc", self.toolkit_root, Rank.BUILD_VARIABLE, "CUDAToolkit_ROOT"),
+            ("hip", self.users_hip_list, Rank.BUILD_VARIABLE, self.users_hip_variable),
+            ("hip", self.projects_hip_list, Rank.CMAKE_ARGUMENT, "CMAKE_HIP_ARCHITECTURES"),
+            ("hipcxx", self.hip_compiler, Rank.BUILD_VARIABLE, "CMAKE_HIP_COMPILER"),
         )
         defines = {define.name: define.value for define in self.defines if define.value}
         own = [

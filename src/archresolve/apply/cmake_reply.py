@@ -1,12 +1,15 @@
 """What the resolver tells CMake, which reads each field as the variable `reply_FIELD`."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..base.notes import Note, printable, respell
 from ..resolver.plan import Plan
 from ..settings.table import SETTINGS
 from .cmake_query import Text, Variable
+
+if TYPE_CHECKING:
+    from ..hip.plan import HipPlan
 
 
 class Message(NamedTuple):
@@ -62,6 +65,17 @@ class Reply(NamedTuple):
     cuda_defines_early: bool = False  # if not, it only replaces `native` and CMake's default
     torch_list: str = ""
 
+    hip_found: bool = False
+    hip_architectures: Sequence[str] = ()
+    hip_flags: Sequence[str] = ()
+    hip_other_flags: Sequence[str] = ()  # those that name no target
+    hip_reason: str = ""
+    hip_compiler: str = ""
+    hip_goal: str = ""
+    hip_defines_early: bool = False  # if not, it only replaces `native`
+    hip_outranks_cache: bool = False  # the user's own variable gives way to one of our settings
+    hip_is_for_torch: bool = False
+
     cpu_level: str = ""
     cpu_spec: str = ""
     cpu_features: Sequence[str] = ()
@@ -96,6 +110,8 @@ class Reply(NamedTuple):
             cpu_flags=cpu.flags,
             cpu_reason=cpu.reason,
         )
+        if plan.hip:
+            reply = reply.with_hip(plan.hip)
         if cuda is None:
             return reply
         if toolkit := cuda.toolkit:
@@ -109,6 +125,16 @@ class Reply(NamedTuple):
             cuda_gencode=cuda.gencode_flags,
             cuda_reason=cuda.reason,
             cuda_host=cuda.host_compiler,
+        )
+
+    def with_hip(self, hip: "HipPlan") -> "Reply":
+        return self._replace(
+            hip_found=True,
+            hip_architectures=hip.architectures,
+            hip_flags=hip.flags,
+            hip_other_flags=hip.other_flags,
+            hip_reason=hip.reason,
+            hip_compiler=hip.compiler.path.replace("\\", "/") if hip.compiler else "",
         )
 
 

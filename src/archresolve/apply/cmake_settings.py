@@ -13,8 +13,10 @@ from .cmake_reply import Reply
 # Settings that answer the same question, so that a higher one silences the others.
 _RIVALS = (
     ("cuda", "gpu", "machine"),
+    ("hip", "gpu", "machine"),
     ("cpu", "machine"),
     ("nvcc",),
+    ("hipcxx",),
     ("cxx",),
     ("guard",),
     ("strict",),
@@ -52,7 +54,7 @@ def _silences(winner: SettingValue, value: SettingValue) -> bool:
     if winner.setting == value.setting:
         return winner.text != value.text
     # Cards and machines still count beside a list, and `off` beside them.
-    return value.setting in ("cuda", "cpu") and value.text.lower() != "off"
+    return value.setting in ("cuda", "hip", "cpu") and value.text.lower() != "off"
 
 
 def _outranked_note(value: SettingValue, winner: SettingValue) -> Note:

@@ -25,6 +25,8 @@ def for_cpu(
     """
     common = [flag for flag in flags if flag not in specific]
     direct = f"$<COMPILE_LANGUAGE:{','.join(languages)}>"
+    if "HIP" in languages:
+        direct += ",$<NOT:$<COMPILE_LANG_AND_ID:HIP,NVIDIA>>"
     options = {}
     if common and "CUDA" in languages:
         options[f"{direct},$<NOT:{_NVCC}>"] = f"SHELL:{' '.join(common)}"

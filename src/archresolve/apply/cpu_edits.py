@@ -100,7 +100,7 @@ def _add(
             by_source = {source: lacks[source] for source in sources if source in lacks}
             shared = [flag for flag in shared if cpu_options.read(flag).march]
         else:
-            if target.has_precompiled_header and language != "CUDA":
+            if target.has_precompiled_header and language in ("C", "CXX"):
                 by_source[_precompiled_header(target, language)] = shared
             shared = []
         for source, flags in by_source.items():

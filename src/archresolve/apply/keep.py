@@ -11,7 +11,7 @@ from .cmake_args import cmake_dir
 
 FOLDER = ".archresolve"
 
-_DEPENDENCIES = ("pynvml", "packaging", "tomli")
+_DEPENDENCIES = ("archspec", "pynvml", "packaging", "tomli")
 _ENTRY = """# Written by archresolve: the copy serves once the original is gone.
 if(EXISTS [==[{original}]==])
     include([==[{original}]==])

@@ -16,6 +16,7 @@ from ..base.notes import Note, ResolveError, bad_input
 from ..base.system import System
 from ..cpu.model import Compiler
 from ..flags.goal import CpuGoal, cpu_goal
+from ..flags.hip_rules import chose_hip
 from ..output import env as env_output
 from ..resolver.decide import refuse_warnings
 from ..resolver.plan import Plan
@@ -43,7 +44,7 @@ class Resolved(NamedTuple):
 
     @property
     def asks_for_gpu(self) -> bool:
-        return bool(self.request.gpus["cuda"].implies_use)
+        return any(asked.implies_use for asked in self.request.gpus.values())
 
 
 def resolve(settings: Settings, program: str, system: System) -> Resolved:
@@ -61,7 +62,7 @@ def resolve(settings: Settings, program: str, system: System) -> Resolved:
         for_torch.beside(plan, system, program),
         outcome.gpu_notes(request),
     )
-    if outcome.gpu_failure and resolved.asks_for_gpu:
+    if outcome.gpu_failure and request.gpus["cuda"].implies_use:
         raise outcome.gpu_failure
     if request.strict:
         refuse_warnings(_plans_notes(resolved, with_gpus=resolved.asks_for_gpu))
@@ -89,6 +90,8 @@ def environment(resolved: Resolved, system: System) -> dict[str, str]:
     quoted = shlex.join(cmake_args.cmake_arguments(plan.settings))
     variables = env_output.cuda_variables(plan.cuda, torch.cuda, torch.arch_list)
     variables.pop("CUDACXX", None)  # CMake chooses again, once it knows the toolchain file
+    is_chosen = chose_hip(resolved.request)
+    variables |= env_output.hip_variables(plan.hip, system.env, is_chosen=is_chosen)
     env = {**system.env, **env_output.with_marks(variables, system.env)}
     at_start = system.read("/proc/self/environ")
     if at_start and "\0LC_CTYPE=" not in f"\0{at_start}":

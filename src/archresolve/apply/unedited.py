@@ -10,11 +10,20 @@ from ..base.system import System
 from ..cpu import compiler
 from ..cpu.model import Compiler
 from ..flags.goal import CpuGoal, GpuGoal, cpu_goal, gpu_goal
+from ..flags.hip_rules import HipGoal, chose_hip
 from ..flags.line import Line
 from ..resolver.facts import CPU, REQUIRES
 from ..resolver.request import Request
 from ..settings.values import Mode
-from . import cmake_args, cmake_settings, leniency, other_builds, unedited_cpu, unedited_gpu
+from . import (
+    cmake_args,
+    cmake_settings,
+    leniency,
+    other_builds,
+    unedited_cpu,
+    unedited_gpu,
+    unedited_hip,
+)
 from .cmake_project import Project
 from .cmake_query import Query
 from .cmake_reply import Said
@@ -30,6 +39,7 @@ class Applied(NamedTuple):
     status: Sequence[str] = ()
     notes: Sequence[Note] = ()
     checked_for: str = ""
+    hip: HipGoal | None = None
 
 
 def apply(
@@ -53,9 +63,12 @@ def apply(
     ]
     uses_gpu = any(line.is_for_gpu for line in lines)
     has_native = any(line.cpu.is_native for line in lines)
+    hip_build = build.gpu("hip")._replace(is_used=any(line.is_for_hip for line in lines))
+    if not hip_build.compiler and query.cxx:  # with hip::device, C++ sources are the HIP ones
+        hip_build = hip_build._replace(compiler=query.cxx[0])
     build = build._replace(
         has_native=has_native or query.has_our_cpu_option,
-        gpus={"cuda": build.gpu("cuda")._replace(is_used=uses_gpu)},
+        gpus={"cuda": build.gpu("cuda")._replace(is_used=uses_gpu), "hip": hip_build},
     )
     parts = [REQUIRES]
     if on_cpu:
@@ -82,17 +95,21 @@ def apply(
         notes = [each for each in notes if each.code not in cmake_args.ABOUT_OUR_LIST]
     if not of_cpu.uses_ours:
         notes = [each for each in notes if each.code not in _ABOUT_OUR_FLAGS]
-    notes += [*of_gpu.notes, *of_cpu.notes]
+    hip, of_hip = None, Said()
+    if hip_build.is_used and not query.hip_goal:
+        hip, of_hip = unedited_hip.apply(project, query, request, build, system)
+    notes = list(dict.fromkeys([*notes, *of_gpu.notes, *of_hip.notes, *of_cpu.notes]))
     modes = {request.cpu.mode, asked.mode} - {Mode.AUTO, Mode.OFF}
-    if modes or asked.cards or request.machines:
+    if modes or asked.cards or chose_hip(request):
         notes += other_builds.external_projects(project, is_under_run=system.env.is_under_run)
     return Applied(
         {cpu: [target.name for target in on_cpu]} if cpu else {},
         {gpu: [target.name for target in on_gpu]} if gpu else {},
         facts.cxx,
-        [*of_gpu.status, *of_cpu.status],
+        [*of_gpu.status, *of_hip.status, *of_cpu.status],
         notes,
         plan.cpu.spec if has_native else "",
+        hip,
     )
 
 

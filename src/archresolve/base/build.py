@@ -19,6 +19,10 @@ class GpuBuild(NamedTuple):
     torch_release: str = ""  # of the toolkit that torch was built with, if the build uses torch
     flags: str = ""
 
+    @property
+    def wants_an_answer(self) -> bool:
+        return self.is_used or self.is_required or self.is_optional
+
 
 class Build(NamedTuple):
     """The command line knows little of this. CMake fills it in once the compilers are known."""

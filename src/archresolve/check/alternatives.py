@@ -11,7 +11,7 @@ from .verdict import Grade, Judged
 
 _VARIANT = (
     r"(?<![a-z])(?:avx\w*?|sse\w*?|fma|amx|vnni|bf16|spr|x86[-_]64[-_]v\d|v[1-4]|x64|noavx|basic"
-    r"|baseline|generic|compat|cpu|cu(?:da)?\d+|sm_?\d+[af]?|nehalem|sandybridge|ivybridge"
+    r"|baseline|generic|compat|cpu|cu(?:da)?\d+|rocm\d*|gfx\w+?|sm_?\d+[af]?|nehalem|sandybridge|ivybridge"
     r"|haswell|skylakex?|icelake|cascadelake|cooperlake|alderlake|sapphirerapids|zen\d)(?![a-z0-9])"
 )
 

@@ -10,21 +10,31 @@ from ..base.text import decode
 from ..cpu import compiler
 from ..cuda.model import TargetGpu
 from ..cuda.targets import Targets
-from ..flags import judge
+from ..flags import hip_rules, judge
 from ..flags.goal import CpuGoal, GpuChoice, GpuGoal
+from ..flags.hip_rules import HipGoal
 from ..flags.line import Line, from_compile_command
+from ..hip.model import Card as AmdCard
+from ..hip.targets import known_targets
 from .verdict import Destination, Finding, Grade, Judged, Processor
 
 _EVIDENCE = "compile-line"
+_OTHER_CHIPS = note(
+    "gpu-not-covered",
+    "it has a list of its own, only for other chips",
+    "nothing to do, if it is chosen at run time",
+)
 
 
 def judge_file(path: str, destination: Destination) -> list[Judged]:
-    """One result for each listed line of C, C++ or CUDA."""
+    """One result for each listed line of C, C++, CUDA or HIP."""
     system = System()
     lines = [line for line in _read(path, system) if line.language or line.is_for_gpu]
     findings: dict[Line, list[Finding]] = {line: [] for line in lines}
     for gpu in destination.gpus:
         _judge_gpu(findings, gpu)
+    for card in destination.amd_cards:
+        _judge_hip(findings, card)
     if processor := destination.processor:
         _judge_cpu(findings, processor, system)
     return [Judged(line.source, tuple(found)) for line, found in findings.items()]
@@ -38,17 +48,24 @@ def _judge_gpu(findings: dict[Line, list[Finding]], gpu: TargetGpu) -> None:
         for line in lines
         if line not in unjudged and not any(t.runs_on(gpu.capability) for t in line.gpu.targets)
     ]
-    message = "it has a list of its own, only for other chips"
-    other_chips = note("gpu-not-covered", message, "nothing to do, if it is chosen at run time")
     problems = judge.judge_gpu(lines, GpuGoal(Targets(), (gpu,), GpuChoice.CARDS))
     _add(
         findings,
         lines,
         "gpu",
         gpu.label,
-        [judge.Problem(other_chips, elsewhere), *problems],
+        [judge.Problem(_OTHER_CHIPS, elsewhere), *problems],
         unjudged,
     )
+
+
+def _judge_hip(findings: dict[Line, list[Finding]], card: AmdCard) -> None:
+    lines = [line for line in findings if line.is_for_hip]
+    listed = [line for line in lines if line.hip.targets]
+    notes = hip_rules.judge(listed, HipGoal(known_targets([card.gfx]), (card,)))
+    failing = [line for line in listed if not line.hip.targets.serve(card.gfx)]
+    problems = [judge.Problem(each, failing) for each in notes or [_OTHER_CHIPS]]
+    _add(findings, lines, "gpu", str(card), problems, set(lines) - set(listed))
 
 
 def _judge_cpu(findings: dict[Line, list[Finding]], processor: Processor, system: System) -> None:

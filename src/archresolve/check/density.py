@@ -29,7 +29,10 @@ _AVX_BAR, _AVX2_BAR, _AVX512_BAR = 0.9, 0.1, 0.4
 _STRAY_BAR, _FEWEST_STRAYS = 0.02, 3
 
 _CPUID = b"\x0f\xa2"
-_DISPATCH_SYMBOL = r"(?i)cpu_?(?:info|id|feat|cap|model|supp|has|is)|has_?cpu|avx|hwcap|getauxval"
+_ASKS_ELSEWHERE = (
+    r"(?i)cpu_?(?:info|id|feat|cap|model|supp|has|is)|has_?cpu|avx|simd|hwcap|getauxval"
+)
+_CHOSEN_BY_CALLER = r"(?i)^(?!.*(?:has|supp)).*avx_?512"
 _MOST_TRIES, _LONGEST_DECODED = 200, 1 << 16
 
 
@@ -124,8 +127,9 @@ class _FunctionTable:
 
     def can_ask_the_cpu(self) -> bool:
         """Whether it has a CPUID instruction, or its symbols suggest that another file asks."""
-        if any(re.search(_DISPATCH_SYMBOL, symbol.name) for symbol in self._elf.symbols):
-            return True
+        for symbol in self._elf.symbols:
+            if re.search(_CHOSEN_BY_CALLER if symbol.address else _ASKS_ELSEWHERE, symbol.name):
+                return True
         for segment in self._elf.segments:
             code = self._elf.at(segment.address, segment.size, code=True)
             for tried, found in enumerate(re.finditer(_CPUID, code)):

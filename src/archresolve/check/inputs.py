@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import IO, NamedTuple
 
 from ..base.notes import InputError, bad_input, suggest
-from . import elf, fatbin
+from . import bundle, elf, fatbin
 from .reader import Damaged, Span
 
 ARCHIVE = b"!<arch>\n"
@@ -20,7 +20,7 @@ _FOREIGN = {
     b"\xca\xfe\xba\xbe\0\0\0\2": "a macOS binary",
     b"!<thin>\n": "a thin archive, which holds no code",
 }
-_BINARIES = (elf.MAGIC, fatbin.MAGIC, ARCHIVE, *_FOREIGN)
+_BINARIES = (elf.MAGIC, fatbin.MAGIC, bundle.MAGIC[:8], bundle.COMPRESSED, ARCHIVE, *_FOREIGN)
 _WHAT = "give an ELF file, a static archive, a wheel, a folder or an installed distribution's name"
 
 

@@ -7,7 +7,8 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
 from ..base.notes import Note, error
-from . import cuda, elf, fatbin, inputs
+from ..hip.targets import Targets
+from . import bundle, cuda, elf, fatbin, hip, inputs
 from .alternatives import mark_optional
 from .cuda import DeviceCode
 from .elf import Elf
@@ -74,7 +75,11 @@ def judge(name: str, data: Span, destination: Destination) -> Judged:
     if foreign := inputs.foreign_format(data):
         finding = Finding("file", "any target", Grade.NOT_JUDGED, "none", f"it is {foreign}")
         return Judged(name, (finding,))
-    if head.startswith(fatbin.MAGIC):
+    files: list[Elf] = []
+    hip_code: list[Targets | None] = []
+    if head.startswith((bundle.MAGIC[:8], bundle.COMPRESSED)):
+        judged, code, hip_code = Judged(name, ()), DeviceCode(), list(bundle.bundles(data))
+    elif head.startswith(fatbin.MAGIC):
         judged = Judged(name, ())
         code = DeviceCode(list(fatbin.containers(data)))
     elif head.startswith(inputs.ARCHIVE):
@@ -90,17 +95,22 @@ def judge(name: str, data: Span, destination: Destination) -> Judged:
         code = DeviceCode([fatbin.of_cubin(file)])
     else:
         judged = _identity(name, file)._replace(cpu_variants=_variant_levels([file]))
-        code = _device_code([file])
+        files = [file]
+        code = _device_code(files)
         if destination.processor:
             from . import cpu
 
             judged = judged._replace(findings=(cpu.judge(file, destination.processor),))
     on_gpus = filter(None, (cuda.judge(code, gpu, destination.gpus) for gpu in destination.gpus))
+    hip_code += (each for file in files for each in bundle.in_file(file))
+    cards = destination.amd_cards
+    on_amd = filter(None, (hip.judge(hip_code, card, cards) for card in cards))
+    gfx = Targets.of(target for targets in hip_code for target in targets or ())
     if version := code.ptx_version:
         judged = judged._replace(ptx_version=f"{version.major}.{version.minor}")
     return judged._replace(
-        findings=(*on_gpus, *judged.findings),
-        targets=_target_names(code.loaded),
+        findings=(*on_gpus, *on_amd, *judged.findings),
+        targets=(*_target_names(code.loaded), *map(str, gfx)),
         relocatable_targets=_target_names(code.relocatable),
     )
 

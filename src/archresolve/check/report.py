@@ -83,7 +83,7 @@ def _details(file: Judged, indent: str) -> Iterator[str]:
     if file.cpu_variants:
         yield f"{indent}CPU variants, chosen at run time: {' '.join(file.cpu_variants)}"
     if file.targets and not any(finding.part == "gpu" for finding in file.findings):
-        yield f"{indent}on a GPU: not judged: the target names none, or the file has no kernel"
+        yield f"{indent}on a GPU: not judged: the target has none of that make, or it has no kernel"
     elif not file.findings:
         yield f"{indent}it has no device code, and no CPU was given"
     for finding in file.findings:

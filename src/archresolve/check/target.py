@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 from ..base.notes import Note, some
 from ..cpu.request import CpuRequest
-from ..cuda.cards import parse_card
 from ..cuda.model import Gpus, target_gpus, with_cards
+from ..hip.model import Card as AmdCard
+from ..machines.vendors import parse_card
 from ..settings.values import Mode, Settings
 from .verdict import Destination, Processor
 
@@ -14,10 +15,11 @@ if TYPE_CHECKING:
 
 
 def destination_of(options: Settings) -> tuple[Destination, list[Note]]:
-    cards = tuple(value.parse(parse_card) for value in options.every("gpu"))
-    if cards and len(cards) == len(options.values):  # nothing to look at, so little to import
+    named = [value.parse(parse_card) for value in options.every("gpu")]
+    cards, amd = (tuple(n.card for n in named if name == n.vendor.NAME) for name in ("cuda", "hip"))
+    if named and len(named) == len(options.values):  # nothing to look at, so little to import
         gpus, notes = target_gpus([Gpus(cards)])
-        return Destination(tuple(gpus)), notes
+        return Destination(tuple(gpus), amd_cards=amd), notes
     from .. import resolver
     from ..base.build import Build
     from ..base.system import System
@@ -26,13 +28,24 @@ def destination_of(options: Settings) -> tuple[Destination, list[Note]]:
     system, build = System(), Build(cxx_flags="")  # a build's variables say nothing here
     request = resolver.parse_request(options, build, system)
     is_whole = bool(options.every("machine")) or not options.values
-    detects_gpus = is_whole and not cards
+    detects_gpus = is_whole and not named
     facts = resolver.look(request, build, system, [DEVICES] if detects_gpus else [])
-    machines = facts.fleet.devices("cuda") if is_whole else []
+    machines = facts.fleet.devices("cuda") if detects_gpus or (is_whole and cards) else []
     gpus, unidentified = target_gpus(with_cards(machines, cards))
     processor = _processor(request.cpu, facts.fleet) if is_whole or options.every("cpu") else None
     notes = [*facts.fleet.notes, *facts.gpus["cuda"].search.notes, *unidentified]
-    return Destination(tuple(gpus), processor), notes
+    if detects_gpus:
+        amd = _amd_cards(facts.fleet, has_others=bool(gpus))
+        notes += (note for note in facts.gpus["hip"].search.notes if note.code != "integrated-gpu")
+    return Destination(tuple(gpus), processor, amd), notes
+
+
+def _amd_cards(fleet: "Fleet", *, has_others: bool) -> tuple[AmdCard, ...]:
+    """A GPU inside the CPU counts only where there is no other."""
+    found = (card for gpus in fleet.devices("hip") for card in gpus.cards if card.gfx)
+    cards = tuple(dict.fromkeys(AmdCard(card.name, card.gfx) for card in found))
+    discrete = tuple(card for card in cards if not card.is_integrated)
+    return discrete if discrete or has_others else cards
 
 
 def _processor(request: CpuRequest, fleet: "Fleet") -> Processor | None:

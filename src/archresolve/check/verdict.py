@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..cpu.features import Family, Features
 from ..cuda.model import TargetGpu
+from ..hip.model import Card as AmdCard
 
 NO_DECODER = "no-decoder"  # the evidence where an install would have let a file be judged
 
@@ -38,6 +39,7 @@ class Destination(NamedTuple):
 
     gpus: tuple[TargetGpu, ...] = ()
     processor: Processor | None = None
+    amd_cards: tuple[AmdCard, ...] = ()
 
 
 class Finding(NamedTuple):

@@ -13,6 +13,8 @@ PRINTABLE = (
     "cuda-architectures",
     "cuda-gencode",
     "torch-arch-list",
+    "hip-architectures",
+    "hip-flags",
     "cpu-level",
     "cpu-features",
     "cpu-flags",

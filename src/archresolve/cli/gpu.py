@@ -3,15 +3,20 @@
 from argparse import Namespace
 
 from ..base.notes import printable
-from ..cuda.cards import parse_card
 from ..cuda.features import FEATURES
 from ..cuda.releases import RELEASES, Lifetime, lifetime_of
+from ..hip.card_table import PORTABLE
+from ..hip.model import Card as AmdCard
+from ..hip.targets import generic_of
+from ..machines.vendors import parse_card
 from ..output.as_json import document
 from ..output.report import table
 
 
 def main(arguments: Namespace) -> int:
-    card = parse_card(" ".join(arguments.name))
+    _, card = parse_card(" ".join(arguments.name))
+    if isinstance(card, AmdCard):
+        return _show_amd(card, as_json=arguments.json)
     gpu = card.capability
     assert gpu is not None
     span = lifetime_of(gpu)
@@ -28,6 +33,23 @@ def main(arguments: Namespace) -> int:
         ("features", ", ".join(features) or "none"),
         ("CMake", f"-DCMAKE_CUDA_ARCHITECTURES={gpu.number}"),
         ("torch", f"TORCH_CUDA_ARCH_LIST={gpu}"),
+    ]
+    print(printable(card.name), *table(rows), sep="\n")
+    return 0
+
+
+def _show_amd(card: AmdCard, *, as_json: bool) -> int:
+    generic, is_portable = generic_of(card.gfx), card.gfx in PORTABLE.split()
+    if as_json:
+        facts = {"gfx": card.gfx, "generic": generic or None, "in_portable": is_portable}
+        print(document((), name=card.name, **facts))
+        return 0
+    rows = [
+        ("number", f"{card.gfx}; it is an AMD card, which runs HIP and not CUDA"),
+        ("generic", generic or "no generic target covers it"),
+        ("portable", "includes it" if is_portable else "leaves it out, so name it with --gpu"),
+        ("CMake", f"-DCMAKE_HIP_ARCHITECTURES={card.gfx} -DGPU_TARGETS={card.gfx}"),
+        ("torch", f"PYTORCH_ROCM_ARCH={card.gfx}"),
     ]
     print(printable(card.name), *table(rows), sep="\n")
     return 0

@@ -5,16 +5,22 @@ from collections.abc import Collection
 
 from .. import resolver
 from ..apply import for_torch
-from ..base.build import Build
+from ..base.build import Build, GpuBuild
 from ..base.notes import Note, ResolveError, bad_input, note, suggest
 from ..base.system import System
 from ..cuda import torch as installed
+from ..cuda import vendor as cuda_vendor
 from ..cuda.plan import CudaPlan
 from ..cuda.select import no_toolkit
+from ..flags.hip_rules import chose_hip
+from ..hip import vendor as hip
+from ..machines.model import Fleet
+from ..machines.vendor import Vendor
 from ..output import env
 from ..output.projects import ggml
-from ..resolver.decide import refuse_warnings
+from ..resolver.decide import others_cards, refuse_warnings
 from ..resolver.plan import Plan
+from ..resolver.request import Request
 from ..settings import sources
 from ..settings.values import Settings, SettingValue
 from .common import PRINTABLE
@@ -32,12 +38,14 @@ def value(what: str, own: list[SettingValue], system: System) -> tuple[Plan, str
         if what == "cpu-level":
             return plan, plan.cpu.level or ""
         return plan, " ".join(plan.cpu.flags if what == "cpu-flags" else plan.cpu.features)
+    if what.startswith("hip-"):
+        return _hip(what, own, system)
     if what == "ggml":
         plan = _with_advice(_resolve(own, system))
         return plan, ggml.render(plan)
     plan = _with_advice(_resolve(own, system, ["cuda"]))
     if plan.cuda is None:
-        return plan, _without_cuda(plan)
+        return plan, _without_cuda(plan, system)
     if what == "cuda-gencode":
         return plan, " ".join(plan.cuda.gencode_flags)
     return plan, str(plan.cuda.targets)
@@ -49,11 +57,29 @@ def _resolve(
     return resolver.resolve(sources.gather(own, system.env, Build()), Build(), system, parts)
 
 
+def _hip(what: str, own: list[SettingValue], system: System) -> tuple[Plan, str]:
+    build = Build(gpus={"hip": GpuBuild(is_used=True)})
+    settings = sources.gather(own, system.env, build)
+    _refuse_others_cards(hip, resolver.parse_request(settings, build, system))
+    plan = resolver.resolve(settings, build, system, ["hip"])
+    if plan.hip is None:  # it was turned off
+        return plan, ""
+    return plan, " ".join(plan.hip.flags) if what == "hip-flags" else str(plan.hip.targets)
+
+
+def _refuse_others_cards(vendor: Vendor, request: Request) -> None:
+    if request.names_only_others_cards(vendor.NAME) and request.gpus[vendor.NAME].mode.detects:
+        [other] = (each for each in request.vendors if request.gpus[each.NAME].cards)
+        fix = f"use --print {other.NAME}-architectures, and the project's {other.TITLE} option"
+        raise bad_input("other-vendor", others_cards(vendor, request, Fleet()), fix)
+
+
 def _environment(plan: Plan, system: System) -> tuple[Plan, str]:
     torch = for_torch.beside(plan, system)
-    variables = env.with_marks(
-        env.cuda_variables(plan.cuda, torch.cuda, torch.arch_list), system.env
-    )
+    variables = env.cuda_variables(plan.cuda, torch.cuda, torch.arch_list)
+    is_chosen = chose_hip(_request(plan, system))
+    variables |= env.hip_variables(plan.hip, system.env, is_chosen=is_chosen)
+    variables = env.with_marks(variables, system.env)
     variables |= env.cpu_variables(plan.cpu, system.env, sysconfig.get_config_var("CFLAGS") or "")
     notes = [*plan.notes, *(torch.notes if plan.cuda else ())]
     _refuse_if_strict(plan, notes, system)
@@ -74,23 +100,31 @@ def _torch_list(own: list[SettingValue], system: System) -> tuple[Plan, str]:
     torch = installed.find(system)
     plan = _with_advice(for_torch.resolve(own, torch, system), nvcc_is_in="CUDA_HOME")
     if plan.cuda is None:
-        return plan, _without_cuda(plan)
+        return plan, _without_cuda(plan, system)
     answer = for_torch.fitted(plan.cuda, plan.notes, torch)
     _refuse_if_strict(plan, answer.notes, system)
     return plan._replace(notes=tuple(answer.notes)), answer.arch_list
 
 
 def _refuse_if_strict(plan: Plan, notes: Collection[Note], system: System) -> None:
-    if resolver.parse_request(Settings(plan.settings), Build(), system).strict:
+    if _request(plan, system).strict:
         refuse_warnings(notes)
 
 
-def _without_cuda(plan: Plan) -> str:
+def _request(plan: Plan, system: System) -> Request:
+    return resolver.parse_request(Settings(plan.settings), Build(), system)
+
+
+def _without_cuda(plan: Plan, system: System) -> str:
     """Nothing if it was turned off."""
+    _refuse_others_cards(cuda_vendor, _request(plan, system))
     chosen = Settings(plan.settings).winner("cuda")
     if chosen and chosen.text.lower() not in ("auto", "native"):
         return ""
-    raise ResolveError(no_toolkit())
+    lack = no_toolkit()
+    if others := others_cards(cuda_vendor, _request(plan, system), plan.fleet):
+        lack = lack._replace(message=f"{lack.message}\n{others}.")
+    raise ResolveError(lack)
 
 
 def _with_advice(plan: Plan, nvcc_is_in: str = "") -> Plan:

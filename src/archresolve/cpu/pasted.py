@@ -30,6 +30,7 @@ _FOLLOWED_BY = (
     ("fma movbe", "bmi2"),
     ("fma smep avx2", "xsaveopt"),
     ("avx512f", "avx512vl avx512er"),
+    ("asimd atomics", "asimdrdm"),
 )
 
 
@@ -53,11 +54,11 @@ def _has_lost_its_end(family: Family, words: Sequence[str]) -> bool:
     last = words[-1]
     if not family.lookup(last):
         names = (f"{feature.name} {feature.aliases}" for feature in family.features.values())
-        spelled = " ".join(names).replace(".", "").replace("-", "").replace("_", "").split()
+        spelled = re.sub(r"[-_.]", "", " ".join(names)).split()
         if any(name.startswith(last.replace("_", "")) for name in spelled):
             return True
     listed = set(words)
-    return family is X86_64 and any(
+    return any(
         listed.issuperset(early.split()) and listed.isdisjoint(later.split())
         for early, later in _FOLLOWED_BY
     )

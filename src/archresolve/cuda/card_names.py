@@ -27,7 +27,8 @@ _PACKAGING = re.compile(
 _VGPU_PROFILE = r"-(?:\d-)?\d{1,3}(?:[abcq]|b4|cme)?\b.*"
 _MAKERS = (
     r"\b(?:asus|rog|tuf|msi|gigabyte|aorus|evga|zotac|pny|palit|gainward|inno3d|galax|kfa2|colorful"
-    r"|igame|leadtek|manli|yeston|maxsun|elsa|dell|hpe?|lenovo|supermicro|founders)\b"
+    r"|igame|leadtek|manli|yeston|maxsun|elsa|dell|hpe?|lenovo|supermicro|founders"
+    r"|fe|oc|gaming)\b"
     r"|[\u4e00-\u9fff]"
 )
 
@@ -38,6 +39,10 @@ class _Name(NamedTuple):
     variants: frozenset[str]
 
 
+def is_another_makers(name: str) -> bool:
+    return bool(re.search(r"\b(amd|radeon|rx ?\d\w*|mi\d+x?|arc|intel)\b", name, re.I))
+
+
 def is_cut(name: str) -> bool:
     return "..." in name or "…" in name
 
@@ -45,11 +50,14 @@ def is_cut(name: str) -> bool:
 def matches(name: str) -> Matches:
     """Every model that the name may stand for."""
     text = name.lower()
+    if is_another_makers(text):
+        return {}
     if is_cut(text):
         return _completions(re.split(r"\.\.\.|…", text)[0])
     found = _whole(text) or _whole(_card_of_vgpu(text))
     if not found and re.search(_MAKERS, text):
-        return _whole(_without_brand(text))
+        plain = _without_brand(text)
+        return _whole(plain) or _whole(plain.replace("pro", ""))  # as in "Gaming OC Pro"
     return found
 
 
@@ -91,7 +99,7 @@ def _card_of_vgpu(text: str) -> str:
 
 def _without_brand(text: str) -> str:
     """Shops add words without end, so only those that can tell cards apart are kept."""
-    text = re.sub(r"(?<!rtx )\bpro\b", "", _spaced(re.sub(r"[^ -~]", " ", text)))
+    text = _spaced(re.sub(r"[^ -~]|\d+[ -]bit|\b\d+g-p\d\S*", " ", text))  # bus width, part number
     known = {word for listed, _ in _listed() for word in _spaced(listed.lower()).split()}
     words = re.findall(r"[a-z0-9]+", _PACKAGING.sub(" ", text))
     return " ".join(word for word in words if word in known or re.search(r"\d{3}", word))

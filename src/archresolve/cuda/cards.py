@@ -49,7 +49,7 @@ def _refusal(name: str) -> InputError:
             f"{name!r} names cards of several generations: {some(candidates, 8)}",
             f"give the number in brackets; {ask}",
         )
-    if re.search(r"\b(amd|radeon|rx ?\d+|mi\d+x?|arc|intel)\b", name, re.I):
+    if card_names.is_another_makers(name):
         message = f"{name[:80]!r} is not an NVIDIA card, so it cannot run CUDA code"
         return bad_input("unknown-gpu", message, setting("cuda", "off"))
     close = card_names.near_miss(name[:80])

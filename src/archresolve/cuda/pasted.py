@@ -14,7 +14,7 @@ _BUS = r"(?:[0-9a-f]{4,8}:)?[0-9a-f]{2}:[0-9a-f]{2}\.[0-9a-f]"
 _TABLE_ROW = re.compile(
     rf"\|\s+[0-9]+\s+(\S.{{0,40}}?)\s+(?:On|Off|N/A|WDDM|TCC|MCDM)\s*\|\s*({_BUS}|N/A)", re.I
 )
-_LISTED = re.compile(r"\bGPU [0-9]+: (.+?)(?: \(UUID: .*|\s*)$")
+_LISTED = re.compile(r"\bGPU [0-9]+: (?!AMD|Radeon)(.+?)(?: \(UUID: .*|\s*)$")
 _QUERIED = re.compile(r"^\s*Product Name\s+: (?!MLU)(.+?)\s*$")
 _LSPCI = re.compile(
     rf"({_BUS}) \"?(?:VGA compatible controller|3D controller|Display controller|03[0-9]{{2}})"

@@ -12,21 +12,24 @@ from .targets import Capability
 
 _HINT = re.compile(r"cap|compute|arch|major|\bcc\b", re.I)
 _STATEMENT = re.compile(
-    r"""(?: capability(?:\ major/minor\ version\ number|\ \(cc\))? | compute[ _]?cap | \bcc
-        | \bcompute(?==) | \(arch(?==) | \bcuda[ _]arch[ _]bin(?=:) | \bcuda\ gpu\ architecture
-        | \bmajor(?==) )
+    r"""(?: capability(?:\ major/minor\ version\ number|\ \(cc\))? | compute[ _]?cap
+        | (?<![\w./-])cc | \bcompute(?==) | \(arch(?==) | \bcuda[ _]arch[ _]bin(?=:)
+        | \bcuda\ gpu\ architecture | \bmajor(?==) )
     (?:\ (?:of|is|detected|among\ gpus\ detected))* [\s:="'(*]* (?:sm_?)?
     (?P<major>1[0-9]|[2-9]) (?:\.|,\ ?(?:minor=)?)? (?P<minor>[0-9]) [af]? (?!\w|\.[0-9])
     (?P<rest>.{0,20})""",
     re.I | re.X,
 )
 _ABOUT_SOFTWARE = re.compile(
-    r"support|requir|\bneed|minimum|maximum|at least|\bonly\b|\bbuil[dt]|compil|target", re.I
+    r"support|requir|\bneed|\bmin(?:imum)?\b|\bmax(?:imum)?\b(?!-)|at least|\bonly\b|\bbuil[dt]"
+    r"|compil|target|\b(?:devices|GPUs|cards) (?:of|with) ",
+    re.I,
 )
 _LIST_OR_BOUND = re.compile(
     r"""\)?(?: \+ | -[0-9]
-    | [ ,;/]+(?:and\ |or\ |-\ |to\ )?\(?(?:sm_|compute_)?[0-9]{1,2}\.?[0-9]\b(?!\ ?[GM])
-    | \ (?:or|and)\ (?:higher|greater|newer|later|above|up|lower|older|below) )""",
+    | [ ,;/]+(?:and\ |or\ |-\ |to\ )?\(?(?:sm_|compute_)?[0-9]{1,2}\.?[0-9]\b(?!\ (?!and|or)[a-z])
+    | \ (?:or|and)\ (?:higher|greater|newer|later|above|up|lower|older|below)
+    | \ (?:is|are)\ (?:required|needed|necessary|recommended) )""",
     re.I | re.X,
 )
 # HIP and SYCL builds report a capability of their own making.
@@ -39,21 +42,26 @@ _NAME = re.compile(
     re.X,
 )
 _IDENTITY = re.compile(r"GPU-[0-9a-f-]{8,}|\b(?:device|gpu)[ :]*[0-9]+", re.I)
+_PER_GPU = re.compile(r"COMPUTE_CAPABILITIES_PER_GPU = \[(.*)\]")  # bitsandbytes'
+_GGMLS_HEADING = re.compile(r"found [0-9]+ (\w+) devices")
 _NAME_REACH = 4  # deviceQuery and jtop name the card some lines above its number
 
 
 def read(lines: Sequence[str]) -> tuple[Card, ...]:
     """Each card once, however often a log repeats it."""
     cards: dict[tuple[str, Card], Card] = {}
+    is_under_other_heading = False
     for number, line in enumerate(lines):
-        if not _HINT.search(line):
+        if "devices" in line and (heading := _GGMLS_HEADING.search(line)):
+            is_under_other_heading = heading[1] != "CUDA"
+        if not _HINT.search(line) or (is_under_other_heading and "Device " in line):
             continue
         for clause, capability in _statements(line):
             context = [*lines[max(number - _NAME_REACH, 0) : number], clause]
             naming = next((text for text in reversed(context) if _NAME.search(text)), "")
-            if _OTHER_VENDOR.search(clause) or _OTHER_VENDOR.search(naming):
-                continue
             name = _NAME.findall(naming)[0] if naming else ""
+            if _OTHER_VENDOR.search(f"{clause} {naming}") and identify(name) != capability:
+                continue
             if naming is not clause and identify(name) != capability:
                 name = ""
             card = Card(name or f"sm_{capability.number}", capability)
@@ -62,9 +70,14 @@ def read(lines: Sequence[str]) -> tuple[Card, ...]:
 
 
 def _statements(line: str) -> Iterator[tuple[str, Capability]]:
-    for clause in re.split(r"\. |,? but ", line):
+    for listed in _PER_GPU.findall(line):
+        for major, minor in re.findall(r"([0-9]{1,2})\.([0-9])", listed):
+            yield line, Capability(int(major), int(minor))
+    for clause in re.split(r"[.;] |,? but ", line):
         found = _STATEMENT.search(clause)
         if found is None or _LIST_OR_BOUND.match(found["rest"]):
             continue
-        if not _ABOUT_SOFTWARE.search(re.sub(r"\S*[/\\]\S*", "", clause[: found.start()])):
+        # A path, or a host's name in a system log, may hold any word.
+        before = re.sub(r"\S*[/\\]\S*|\S+ \S+\[[0-9]+\]:", "", clause[: found.start()])
+        if not _ABOUT_SOFTWARE.search(before) and not clause.startswith("-- CUDA_ARCH_BIN"):
             yield clause, Capability(int(found["major"]), int(found["minor"]))

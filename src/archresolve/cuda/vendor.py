@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from .plan import CudaPlan
 
 __all__ = [
+    "IS_IN_EVERY_SNAPSHOT",
     "LISTING_COMMAND",
+    "MAKER",
     "NAME",
     "SNAPSHOT_KEY",
     "TITLE",
@@ -38,7 +40,9 @@ __all__ = [
 
 NAME = "cuda"
 TITLE = "CUDA"
+MAKER = "NVIDIA"
 SNAPSHOT_KEY = "nvidia"
+IS_IN_EVERY_SNAPSHOT = True
 LISTING_COMMAND = "nvidia-smi -L"
 
 

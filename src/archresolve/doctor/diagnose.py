@@ -10,7 +10,7 @@ from ..base.system import System, Task
 from ..output.report import Row, chosen_rows, machine_rows, neuware_rows
 from ..resolver.facts import DEVICES
 from ..settings.values import Settings
-from . import compilers, cpu
+from . import compilers, cpu, hip
 from .case import Case
 from .cuda import driver, kernel, toolkits
 
@@ -45,6 +45,7 @@ def diagnose(settings: Settings, system: System, step: Callable[[str], None]) ->
         tried = []
         if not any(note.code == "host-refused" for note in notes):
             tried.append(kernel.check(case, step))
+        tried.append(hip.check(case, step))
         step("trying the CPU")
         tried.append(on_cpu.result())
     rows = [*machine_rows(case.facts.fleet), *neuware_rows(case.facts.neuware)]

@@ -7,16 +7,18 @@ from .. import resolver
 from ..base.build import Build
 from ..base.notes import InputError, Note, ResolveError, some
 from ..base.system import System
+from ..cpu.model import Cpu
 from ..cuda import advice
 from ..cuda.decide import gpus_to_serve
 from ..cuda.model import TargetGpu
 from ..cuda.releases import Release
-from ..cuda.targets import Targets
+from ..cuda.targets import Target, Targets
 from ..cuda.toolkit import Toolkit
+from ..hip.model import Card as AmdCard
 from ..machines import files
 from ..resolver.facts import DEVICES, Facts
 from ..resolver.request import Request
-from ..settings.values import Rank, Settings, SettingValue
+from ..settings.values import Mode, Rank, Settings, SettingValue
 from .log import Log
 
 _ORIGIN = "the log"
@@ -35,16 +37,31 @@ class Case(NamedTuple):
     gpus: Sequence[TargetGpu]
     targets: Targets  # the resolver's answer for those cards, if it has one
     notes: Sequence[Note]
+    amd_cards: Sequence[AmdCard]
+    knows_toolkit: bool  # not so if the log describes a machine and names none
+
+    @property
+    def cpus(self) -> dict[Cpu, str]:
+        """With their labels. Where a card is named, this machine's CPU is not taken for granted."""
+        if self.request.cpu.mode is Mode.EXPLICIT:
+            family, features = next(iter(self.request.cpu.spec.items()))
+            return {Cpu(family.name, "", features): str(self.request.cpu.chosen_by)}
+        names_a_card = any(asked.cards for asked in self.request.gpus.values())
+        return {} if names_a_card and not self.facts.described else self.facts.fleet.cpus
 
     @property
     def toolkit(self) -> Toolkit | None:
         """The one that a build would use if left alone."""
         toolchains = self.facts.gpus["cuda"].toolchains
-        return toolchains.first if toolchains else None
+        return toolchains.first if toolchains and self.knows_toolkit else None
 
     @property
     def cards(self) -> str:
-        return some(gpu.label for gpu in self.gpus)
+        return some([*(gpu.label for gpu in self.gpus), *map(str, self.amd_cards)])
+
+    @property
+    def drivers_limit(self) -> Release | None:
+        return min((gpu.driver.cuda for gpu in self.gpus if gpu.driver.cuda), default=None)
 
     def note(self, *codes: str) -> Note | None:
         return next((each for each in self.notes if each.code in codes), None)
@@ -55,7 +72,10 @@ class Case(NamedTuple):
 
     def rebuild(self, options: str = "") -> str:
         """The advice to build for the cards, or with those options."""
-        numbers = sorted({gpu.capability for gpu in self.gpus})
+        numbers = [
+            *sorted({gpu.capability for gpu in self.gpus}),
+            *sorted({card.gfx for card in self.amd_cards}),
+        ]
         options = options or " ".join(f"--gpu {number}" for number in numbers) or "--gpu NAME"
         fix = f"clean the build, and put `archresolve run {options} --` before its commands"
         if obstacle := self.note("toolkit-too-new", "toolkit-too-old", "driver-too-old"):
@@ -67,15 +87,18 @@ def case_of(log: Log, settings: Settings, system: System) -> Case:
     values = list(settings.values)
     # A named card stands beside a machine only if their sources rank the same.
     named = settings.winner("gpu")
-    if not settings.winner("machine") and (machine := files.found_in(log.about_the_machine())):
+    machine = "" if settings.winner("machine") else files.found_in(log.about_the_machine())
+    if machine:
         values.append(
             SettingValue("machine", machine, named.rank if named else Rank.OPTION, _ORIGIN)
         )
     nvcc = settings.winner("nvcc")
-    if (nvcc is None or nvcc.rank > Rank.ENVIRONMENT) and (release := log.toolkit()):
+    is_named = nvcc is not None and nvcc.rank <= Rank.ENVIRONMENT
+    release = None if is_named else log.toolkit()
+    if release:
         values.append(SettingValue("nvcc", str(release), Rank.OPTION, _ORIGIN))
     # A list in the environment may be the very cause, so the plan is made for the cards alone.
-    kept = Settings(value for value in values if value.setting not in ("cuda", "strict"))
+    kept = Settings(value for value in values if value.setting not in ("cuda", "hip", "strict"))
     build = Build(cxx_flags="")
     request = resolver.parse_request(kept, build, system)
     facts, targets = None, Targets()
@@ -91,4 +114,14 @@ def case_of(log: Log, settings: Settings, system: System) -> Case:
         facts = facts or resolver.look(request, build, system, [DEVICES])
         notes = failure.notes
     gpus, _ = gpus_to_serve(request.gpus["cuda"], facts.fleet.devices("cuda"))
-    return Case(log, request, facts, system, gpus, targets, notes)
+    amd = request.gpus["hip"].cards_to_serve(facts.fleet.devices("hip"))
+    if request.names_only_others_cards("cuda"):
+        gpus = []
+    # A GPU inside the CPU is seldom the one that an error is about.
+    amd = [card for card in amd if card.gfx and not (gpus and card.is_integrated)]
+    if request.names_only_others_cards("hip"):
+        amd = []
+    knows_toolkit = is_named or bool(release) or not machine
+    if not knows_toolkit:
+        targets, notes = Targets.merged(sorted(Target(gpu.capability) for gpu in gpus)), ()
+    return Case(log, request, facts, system, gpus, targets, notes, amd, knows_toolkit)

@@ -29,7 +29,7 @@ _OPTION = "turn that code off with the project's own option"
 def illegal_instruction(hits: Sequence[Hit], case: Case) -> Advice:
     cause = "the program, or a library that it loads, was built for a newer CPU"
     find = "`archresolve check FILE` tells which, for a file, a wheel or an installed package"
-    for cpu, label in case.facts.fleet.cpus.items():
+    for cpu, label in case.cpus.items():
         if cpu.level:
             fix = f"{find}; rebuild that under `archresolve run --cpu {cpu.level} --`"
             if cpu.is_generic_model:
@@ -48,7 +48,7 @@ def option_mismatch(hits: Sequence[Hit], case: Case) -> Advice:
         fix = f"if this CPU has it, {case.rebuild('--cpu native')}; if not, {_OPTION}"
         return Advice(cause.format("a CPU feature"), fix)
     cause = cause.format(some(family.ordered(needed), 8))
-    for cpu, label in case.facts.fleet.cpus.items():
+    for cpu, label in case.cpus.items():
         if cpu.table is family and (missing := needed - cpu.features):
             fix = f"{PASS_THROUGH}, or {_OPTION}" if cpu.is_generic_model else _OPTION
             return Advice(f"{cause}\n{label} lacks {some(family.ordered(missing), 8)}.", fix)
@@ -72,7 +72,7 @@ def _words(hit: Hit) -> Iterator[str]:
 
 def _level_with(needed: Features, family: Family, case: Case) -> str:
     """A compiler stops at the first errors, so all that the machine has is the safest advice."""
-    cpus = [cpu.features for cpu in case.facts.fleet.cpus if cpu.table is family]
+    cpus = [cpu.features for cpu in case.cpus if cpu.table is family]
     if cpus:
         floor = family.level_of(frozenset.intersection(*cpus))
     else:

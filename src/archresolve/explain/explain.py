@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..base.notes import Note, some
 from ..base.system import System
-from ..settings.values import Settings
+from ..settings.values import Mode, Settings
 from .case import Advice, Case, case_of
 from .known import KNOWN
 from .log import Hit, Log
@@ -49,9 +49,10 @@ def _quote(hit: Hit) -> str:
 
 def _about(case: Case) -> str:
     machines = some(machine.name for machine in case.facts.fleet.machines)
-    parts = [case.cards if case.request.gpus["cuda"].cards else machines]
-    if case.gpus and parts != [case.cards]:
-        parts.append(case.cards)
-    if toolkit := case.toolkit:
+    is_named = any(asked.cards for asked in case.request.gpus.values())
+    parts = [case.cards] if is_named else [machines, case.cards]
+    if case.request.cpu.mode is Mode.EXPLICIT:
+        parts += case.cpus.values()
+    if (toolkit := case.toolkit) and not case.amd_cards:
         parts.append(f"{toolkit} (from {toolkit.origin})")
     return ", ".join(filter(None, parts))

@@ -13,7 +13,7 @@ from .log import Hit
 
 # How ptxas speaks of each feature.
 _WORDS = {
-    "wgmma": "wgmma|setmaxnreg",
+    "wgmma": "wgmma",
     "tcgen05": "tcgen05",
     "fp4": "e2m1",
     "tma": r"bulk|tensormap",
@@ -26,6 +26,7 @@ _WORDS = {
     "dp4a": "dp[24]a",
     "fp16": "^f16 ",
 }
+_FIRST_WITH_SUFFIXES = 9
 _EXAMPLES = {
     60: "P100",
     61: "GTX 1080",
@@ -56,6 +57,9 @@ def ptxas_feature(hits: Sequence[Hit], case: Case) -> Advice:
         return _advise(max(features, key=lambda each: each.lowest), built, case)
     cause = f"the code uses {_subject(hits[0])}, which sm_{built[0].name} does not have"
     fix = "take that target out of the project's list, or turn that code off with its own option"
+    if built[0].capability.major >= _FIRST_WITH_SUFFIXES and not built[0].suffix:
+        cause += f"\nMany of the newer instructions need the suffix of sm_{built[0].name}a."
+        fix = f"{case.rebuild(f'--cuda {built[0].name}a')}; if the error stays, {fix}"
     return Advice(cause, fix)
 
 

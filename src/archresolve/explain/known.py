@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from ..hip.targets import GFX
 from . import cpu, gpu_features, targets, toolchain
 from .case import Advice, Case
 from .log import Hit
@@ -50,11 +51,37 @@ KNOWN = (
         targets.target_unsupported,
     ),
     Known(
+        "hip-native-without-gpu",
+        "`cannot determine amdgcn architecture`",
+        "the build asks for `native`, and no AMD GPU is visible",
+        "build under `archresolve run --gpu NAME`",
+        (r"cannot determine (?:amdgcn|hip) architecture",),
+        targets.hip_native_fails,
+    ),
+    Known(
+        "hip-target-unsupported",
+        "`invalid target ID 'gfx950'`, `cannot find ROCm device library for gfx1250`",
+        "this ROCm is too old for that target",
+        "a newer ROCm, or the generic target that `archresolve gpu NAME` gives",
+        (
+            rf"invalid target ID .({GFX})'",
+            rf"unsupported HIP gpu architecture: ({GFX})\b",
+            rf"cannot find ROCm device library for ({GFX})\b",
+        ),
+        targets.hip_target_unsupported,
+    ),
+    Known(
         "no-kernel-image",
-        "`no kernel image is available for execution on the device`",
+        "`no kernel image is available`, `invalid device function`, `hipErrorNoBinaryForGpu`",
         "it was built for other GPUs",
         "`archresolve check FILE`, then rebuild with `--gpu NAME`",
-        (r"no kernel image is available", r"cudaErrorNoKernelImageForDevice"),
+        (
+            r"no kernel image is available",
+            r"cudaErrorNoKernelImageForDevice",
+            r"has no device code compatible with",
+            r"invalid device function",
+            r"hipError(?:NoBinaryForGpu|InvalidDeviceFunction)",
+        ),
         targets.no_kernel_image,
     ),
     Known(
@@ -62,7 +89,10 @@ KNOWN = (
         "`is not compatible with the current PyTorch installation`",
         "that build of torch has no code for the card",
         "install a torch that was built with another CUDA",
-        (r"with CUDA capability sm_([0-9]{2,3}) is not compatible",),
+        (
+            r"with CUDA capability sm_([0-9]{2,3}) is not compatible",
+            r"capability ([0-9]{1,2}\.[0-9])\. PyTorch no longer supports",
+        ),
         targets.torch_lacks_card,
     ),
     Known(
@@ -86,7 +116,11 @@ KNOWN = (
         "`CUDA driver version is insufficient`",
         "the driver is too old for the toolkit, or there is none",
         "update the driver, or use an older toolkit",
-        (r"CUDA driver version is insufficient", r"cudaErrorInsufficientDriver"),
+        (
+            r"CUDA driver version is insufficient",
+            r"cudaErrorInsufficientDriver",
+            r"NVIDIA driver on your system is too old",
+        ),
         toolchain.driver_insufficient,
     ),
     Known(
@@ -169,7 +203,9 @@ KNOWN = (
         (
             r"Illegal instruction",
             r"illegal hardware instruction",
-            r"signal:? (?:4,? )?\(?SIGILL",
+            r"signal: illegal instruction",
+            r"SIGILL: illegal instruction",
+            r"signal:? (?:4[,:]?\s?)?\(?SIGILL",
             r"Signals\.SIGILL",
             r"非法指令",
         ),

@@ -16,13 +16,23 @@ from ..flags import gpu_options
 _MOST_HITS = 200
 _REACH = 1 << 20  # from a compile line to its error; a log of up to this size is read whole
 _LONGEST_LINE = 1 << 16
-_MACHINE_WORDS = ("apability", "compute=", "NVIDIA", "Nvidia", "Tesla", "Quadro", "fpu ", "asimd")
+_MACHINE_WORDS: tuple[str, ...] = (
+    "apability",
+    "compute=",
+    "NVIDIA",
+    "Nvidia",
+    "Tesla",
+    "Quadro",
+    "fpu ",
+    "asimd",
+)
+_MACHINE_WORDS += ("gfx", "Radeon")
 _OUR_WARNINGS = ('with "', 'die of "')  # they quote the errors that they foresee
-_TOOLKITS = (
-    r"Cuda compilation tools, release (\d+\.\d+)",
-    r"CUDA compiler identification is NVIDIA (\d+\.\d+)",
+_TOOLKITS = (  # the one that was called counts before one that was only asked
     r"cuda-(\d+\.\d+)/bin/nvcc",
     r"CUDA[/\\]v(\d+\.\d+)[/\\]bin[/\\]nvcc",
+    r"CUDA compiler identification is NVIDIA (\d+\.\d+)",
+    r"Cuda compilation tools, release (\d+\.\d+)",
 )
 
 

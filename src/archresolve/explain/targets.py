@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ..cuda.releases import LIFETIMES, lifetime_of
 from ..cuda.targets import Capability, Target, Targets
+from ..hip.targets import generic_of, known_targets
 from .case import Advice, Case
 from .log import Hit
 
@@ -60,8 +61,10 @@ def target_unsupported(hits: Sequence[Hit], case: Case) -> Advice:
 def no_kernel_image(hits: Sequence[Hit], case: Case) -> Advice:
     cause = f"the code was built for other GPUs than {case.cards or 'the one that it ran on'}"
     built = case.log.targets_near(hits[0])
-    if built and not _serves(built, case):
+    if built and not case.amd_cards and not _serves(built, case):
         cause += f": it has {built.names}"
+    if any(card.is_integrated for card in case.amd_cards) and len(case.amd_cards) > 1:
+        cause += "\nHIP may also use the integrated GPU, unless HIP_VISIBLE_DEVICES hides it."
     return Advice(cause, f"{case.rebuild()}; `archresolve check FILE` tells which file it is")
 
 
@@ -70,13 +73,17 @@ def _serves(built: Targets, case: Case) -> bool:
 
 
 def torch_lacks_card(hits: Sequence[Hit], case: Case) -> Advice:
-    gpu = Capability.of(int(hits[0].match[1]))
+    gpu = Capability.of(int(hits[0].match[1].replace(".", "")))
     span = lifetime_of(gpu)
-    fix = "install the newest torch, or build torch from source"
-    if span:
-        reach = f"{span.last} or older" if span.last else f"{span.first} or newer"
-        fix = f"install a torch that was built with CUDA {reach}; "
-        fix += "torch.cuda.get_arch_list() shows which SMs it has"
+    if span is None:
+        fix = "install the newest torch, or build torch from source"
+    elif span.last:  # torch drops an old card from its builds before CUDA does
+        fix = "install torch's build for the oldest CUDA that it offers, or an older torch"
+    else:
+        fix = f"install a torch that was built with CUDA {span.first} or newer"
+        if limit := case.drivers_limit:
+            fix += f", and not above {limit.major}.x unless you update the driver"
+    fix += "; torch.cuda.get_arch_list() shows which SMs it has"
     return Advice(f"the installed torch has no code for sm_{gpu.number}", fix)
 
 
@@ -85,3 +92,21 @@ def torch_unknown_target(hits: Sequence[Hit], case: Case) -> Advice:
     cause += "TORCH_CUDA_ARCH_LIST or from the card"
     fix = f"unset that variable, {case.rebuild()}, which fits the list to the installed torch"
     return Advice(cause, fix)
+
+
+def hip_native_fails(hits: Sequence[Hit], case: Case) -> Advice:
+    cause = (
+        "the build asks for `native` and saw no AMD GPU, as in `docker build` or on a login node"
+    )
+    return Advice(cause, case.rebuild())
+
+
+def hip_target_unsupported(hits: Sequence[Hit], case: Case) -> Advice:
+    gfx = hits[0].match[1]
+    cause = f"this ROCm's compiler, or its device libraries, cannot build for {gfx}"
+    if case.amd_cards and all(card.gfx != gfx for card in case.amd_cards):
+        wanted = shlex.quote(str(known_targets(card.gfx for card in case.amd_cards)))
+        return Advice(f"{cause}\n{case.cards} does not need it.", case.rebuild(f"--hip {wanted}"))
+    if generic := generic_of(gfx):
+        return Advice(cause, f"install a newer ROCm; or {case.rebuild(f'--hip {generic}')}")
+    return Advice(cause, "install a newer ROCm, or take that target out of the project's list")

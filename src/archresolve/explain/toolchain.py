@@ -11,16 +11,12 @@ from .log import Hit
 
 # 13.0 mended cospi and sinpi, for glibc 2.41, and 13.2 rsqrt, for glibc 2.42.
 _FITS_NEW_GLIBC = Release(13, 2)
-_X86_HEADERS = r"(?:[a-z]mm|x86)intrin\.h|cpuid\.h"
-
-
-def _drivers_limit(case: Case) -> Release | None:
-    return min((gpu.driver.cuda for gpu in case.gpus if gpu.driver.cuda), default=None)
+_OF_ONE_FAMILY = {r"(?:[a-z]mm|x86)intrin\.h|cpuid\.h": "x86", r"arm_\w+\.h": "Arm"}
 
 
 def ptx_too_new(hits: Sequence[Hit], case: Case) -> Advice:
     cause = f"{case.cards or 'the card'} gets only PTX, which is too new for its driver"
-    if limit := _drivers_limit(case):
+    if limit := case.drivers_limit:
         cause += f"; that reads PTX up to CUDA {limit}"
     return Advice(cause, f"{case.rebuild()}, so that it gets machine code; or update the driver")
 
@@ -28,7 +24,7 @@ def ptx_too_new(hits: Sequence[Hit], case: Case) -> Advice:
 def driver_insufficient(hits: Sequence[Hit], case: Case) -> Advice:
     if known := case.note("driver-too-old"):
         return Advice(known.message.partition("\n")[0], known.fix)
-    if limit := _drivers_limit(case):
+    if limit := case.drivers_limit:
         cause = f"the driver runs CUDA up to {limit}, and the program was built with a newer one"
         return Advice(cause, f"update the driver, or use a build that was made with CUDA {limit}")
     cause = "the driver is older than the program's CUDA, or the program sees no driver at all"
@@ -77,17 +73,30 @@ def glibc_clash(hits: Sequence[Hit], case: Case) -> Advice:
 def missing_header(hits: Sequence[Hit], case: Case) -> Advice | None:
     names = (hit.match[1] for hit in hits)
     header = next(
-        (name for name in names if not re.search(r"\.(c|cc|cpp|cxx|cu|o|d)$", name)), None
+        (
+            name
+            for name in names
+            if not re.search(r"\.(c|cc|cpp|cxx|cu|hip|[sS]|o|d|a|so|rsp)$", name)
+        ),
+        None,
     )
     if header is None:
         return None
     cause = f"the compiler does not find the header {header}"
-    if re.fullmatch(_X86_HEADERS, header):
-        fix = "turn the project's x86 code off with its own option, or build it on x86-64"
-        return Advice(f"{cause}, which only compilers for x86 have", fix)
+    for pattern, family in _OF_ONE_FAMILY.items():
+        if re.fullmatch(pattern, header):
+            fix = f"turn the project's {family} code off with its own option"
+            return Advice(f"{cause}, which only compilers for {family} have", fix)
+    if header.startswith(("THC/", "TH/")):
+        return Advice(f"{cause}, which torch 1.11 removed", "use a newer release of the project")
+    if header in ("math.h", "stdlib.h") and "/c++/" in hits[0].line:
+        fix = (
+            "take -isystem /usr/include out of the flags, and /usr/include out of any include path"
+        )
+        return Advice(f"{cause}, since its own folders are searched in the wrong order", fix)
     toolkit = case.toolkit
     if not case.facts.described:
         paths = SearchPaths(case.request, case.facts, toolkit, case.system)
         if folder := paths.folder_with(header):
-            return Advice(cause, f"it is in {folder}: export CPATH={folder}:$CPATH")
+            return Advice(cause, f"it is in {folder}: add that folder to CPATH")
     return Advice(cause, how_to_install_header(header, toolkit.release if toolkit else None))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from . import cpu_options, gpu_options
+from . import cpu_options, gpu_options, hip_options
 from .cpu_options import CpuOptions
 from .gpu_options import GpuOptions
 from .line import language_of
@@ -28,7 +28,7 @@ _QUESTION = re.compile(
 )
 _NO_CODE = {"-E", "-M", "-MM", "--preprocess", "--generate-dependencies", "-fsyntax-only"}
 _NO_CODE |= {"--generate-nonsystem-dependencies", "-###", "--dryrun", "-dryrun"}
-_NAMED_LANGUAGES = {"c": "C", "c++": "CXX", "cu": "CUDA", "cuda": "CUDA"}
+_NAMED_LANGUAGES = {"c": "C", "c++": "CXX", "cu": "CUDA", "cuda": "CUDA", "hip": "HIP"}
 _PREPROCESSED = re.compile(r".*\.(h|hh|hpp|hxx|H|i|ii|S)")
 
 
@@ -74,10 +74,14 @@ class Option(NamedTuple):
     def names_targets(self) -> bool:
         return self.value_of((*_TARGETS, "--gencode", "--arch")) is not None
 
+    @property
+    def names_gfx(self) -> bool:
+        return self.words[0].startswith("--") and bool(hip_options.read(self.words[0]))
+
 
 class Source(NamedTuple):
     name: str
-    language: str  # C, CXX or CUDA
+    language: str  # C, CXX, CUDA or HIP
 
 
 class Call(NamedTuple):
@@ -159,6 +163,19 @@ class Call(NamedTuple):
     @property
     def gpu(self) -> GpuOptions:
         return gpu_options.read(self.gpu_flags)
+
+    @property
+    def hip_flags(self) -> str:
+        return " ".join(str(option) for option in self.options if option.names_gfx)
+
+    @property
+    def is_for_hip(self) -> bool:
+        """It compiles a HIP source, or links device code."""
+        is_device_link = "--hip-link" in self.words and (
+            "-fgpu-rdc" in self.words or self.hip_flags
+        )
+        has_source = any(source.language == "HIP" for source in self.sources)
+        return not self.is_nvcc and (has_source or bool(is_device_link))
 
     def with_options(self, options: Iterable[Option]) -> "Call":
         return self._replace(options=tuple(options))

@@ -12,10 +12,13 @@ from ..base.notes import Note
 from ..cuda import messages
 from ..cuda.targets import Suffix, Targets
 from ..cuda.toolkit import Toolkit
-from . import cpu_rules, gpu_options, gpu_rules
+from ..hip.plan import HipPlan
+from . import cpu_rules, gpu_options, gpu_rules, hip_options, hip_rules
 from .call import Call, Option
 from .goal import CpuGoal, GpuChoice, GpuGoal
 from .gpu_options import GpuOptions, Output
+from .hip_options import HipOptions
+from .hip_rules import HipGoal
 
 ORIGIN = "the build's nvcc line"
 
@@ -161,3 +164,15 @@ def _made_as_before(flag: str, virtual: Mapping[str, str]) -> str:
 def _gpu_change(own: GpuOptions, new: Targets) -> str:
     old = ";".join(filter(None, [own.keyword, str(Targets(sorted(own.targets)))]))
     return f"replaced CUDA {old or 'default'} with {Targets(sorted(new))}"
+
+
+def for_hip(call: Call, goal: HipGoal, plan: HipPlan) -> Edited:
+    own = hip_options.read(call.hip_flags)
+    is_list = goal.choice is GpuChoice.LIST
+    new = hip_rules.rewrite(own, goal, plan.compiler, "the build's line", is_project_wide=is_list)
+    flags = plan._replace(targets=new.targets).flags
+    if own == HipOptions(new.targets) and set(flags[len(new.targets) :]) <= set(call.words):
+        return Edited(call, notes=new.notes, uses_ours=new.is_ours)
+    rest = call.with_options(option for option in call.options if not option.names_gfx)
+    change = f"replaced HIP {own} with {new.targets}"
+    return Edited(rest.with_first(flags), change, new.notes, new.is_ours)

@@ -134,7 +134,7 @@ def _sparing(options: CpuOptions, goal: CpuGoal) -> list[str]:
 
 def _march_of_whole_project(lines: Sequence[Line]) -> str:
     """The last one that every target has. Projects often give their flags to one language alone."""
-    languages = Counter(line.language for line in lines if line.language != "CUDA")
+    languages = Counter(line.language for line in lines if not line.has_kernels)
     if not languages:
         return ""
     [(main, _)] = languages.most_common(1)

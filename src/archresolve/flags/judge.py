@@ -74,12 +74,12 @@ def _above_level(
 ) -> list[Problem]:
     """A library or program that is wholly above the level cannot run. A part may be chosen."""
     # Flags are seldom passed on to nvcc's host compiler, so CUDA sources do not make a part.
-    with_host_code = {line.target for line in lines if line.language != "CUDA"}
+    with_host_code = {line.target for line in lines if not line.has_kernels}
     in_all, in_above = (
         Counter(
             line.target
             for line in each
-            if line.language != "CUDA" or line.target not in with_host_code
+            if not line.has_kernels or line.target not in with_host_code
         )
         for each in (lines, above)
     )
@@ -170,10 +170,9 @@ def summary(lines: Sequence[Line]) -> str:
     """What is built, from the lines alone."""
     on_cpu = Counter(_cpu_words(line.cpu) for line in lines if line.language in ("C", "CXX"))
     on_gpu = Counter(_gpu_words(line) for line in lines if line.is_for_gpu)
-    parts = [
-        f"{name} {counted(each)}" for name, each in (("CPU", on_cpu), ("CUDA", on_gpu)) if each
-    ]
-    return "; ".join(parts)
+    on_hip = Counter(str(line.hip) for line in lines if line.is_for_hip)
+    parts = {"CPU": on_cpu, "CUDA": on_gpu, "HIP": on_hip}
+    return "; ".join(f"{name} {counted(each)}" for name, each in parts.items() if each)
 
 
 def _has_unwanted(listed: Targets, goal: GpuGoal) -> bool:

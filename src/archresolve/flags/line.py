@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from . import cpu_options, gpu_options
+from . import cpu_options, gpu_options, hip_options
 from .cpu_options import CpuOptions
 from .gpu_options import GpuOptions
+from .hip_options import HipOptions
 
 VARIANT_MARK = "-DARCHRESOLVE_IS_VARIANT"  # on the lines of archresolve_cpu_variants()
 
@@ -14,6 +15,7 @@ _LANGUAGES = {
     **dict.fromkeys(("C", "cc", "cpp", "cxx", "c++", "cppm", "ixx", "CPP"), "CXX"),
     "c": "C",
     "cu": "CUDA",
+    "hip": "HIP",
 }
 _RESPONSE_FILE = re.compile(r"""(?<!\S)(?:@|(?:--options-file|-optf)[= ])("[^"]+"|\S+)""")
 
@@ -21,7 +23,7 @@ _RESPONSE_FILE = re.compile(r"""(?<!\S)(?:@|(?:--options-file|-optf)[= ])("[^"]+
 class Line(NamedTuple):
     target: str  # the library or program that it is for; empty if that is not known
     source: str
-    language: str  # C, CXX or CUDA
+    language: str  # C, CXX, CUDA or HIP
     target_flags: str
     source_flags: str = ""  # those of this source alone, where they can be told apart
     is_object_library: bool = False
@@ -38,6 +40,19 @@ class Line(NamedTuple):
     @property
     def gpu(self) -> GpuOptions:
         return gpu_options.read(self.flags)
+
+    @property
+    def hip(self) -> HipOptions:
+        return hip_options.read(self.flags)
+
+    @property
+    def has_kernels(self) -> bool:
+        return self.language in ("CUDA", "HIP")
+
+    @property
+    def is_for_hip(self) -> bool:
+        """Also a C++ line, as with hip::device or with hipcc as the C++ compiler."""
+        return self.language == "HIP" or hip_options.says_hip(self.flags) or bool(self.hip.targets)
 
     @property
     def is_variant(self) -> bool:
@@ -67,6 +82,8 @@ def from_compile_command(entry: Mapping[str, object], read: Callable[[str], str 
     language = language_of(source)
     if re.search(r"\s-x\s*(?:cu|cuda)\s", command):
         language = "CUDA"
+    elif language == "CUDA" and hip_options.says_hip(command):
+        language = "HIP"
     # CMake and Meson name a folder of objects for its target.
     output = f"{entry.get('output', '')} {command}".replace("\\", "/")
     folder = re.search(r"CMakeFiles/([^/]+)\.dir/(?=[^ ]*\.o(?:bj)?\b)|-o ([^ ]+)\.p/", output)

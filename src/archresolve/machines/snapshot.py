@@ -27,7 +27,10 @@ def to_data(machine: Machine) -> dict[str, Any]:
     if cpu := machine.cpu:
         data["cpu"] = {"family": cpu.family, "name": cpu.name, "features": sorted(cpu.reported)}
     for vendor in VENDORS:
-        if devices := machine.devices(vendor.NAME):
+        devices = machine.devices(vendor.NAME)
+        if not (vendor.IS_IN_EVERY_SNAPSHOT or (devices and devices.cards)):
+            del data[vendor.SNAPSHOT_KEY]
+        elif devices:
             data[vendor.SNAPSHOT_KEY] = vendor.to_snapshot(devices)
     if mlus := machine.mlus:
         data["mlu"] = {"cards": list(mlus.cards), "driver": mlus.driver or None}

@@ -48,11 +48,13 @@ class Toolchains(Protocol):
 class Vendor(Protocol):
     NAME: str  # the setting, the attribute of Plan and the JSON key
     TITLE: str
+    MAKER: str
     SNAPSHOT_KEY: str
+    IS_IN_EVERY_SNAPSHOT: bool  # if not, only in that of a machine with such a card
     LISTING_COMMAND: str  # prints something that read_pasted() knows
 
-    def parse_card(self, text: str) -> object:
-        """Raises InputError unless the text names one of this vendor's cards."""
+    def parse_card(self, text: str) -> object | None:
+        """None if the name is evidently another vendor's. Raises InputError if it is unknown."""
 
     def parse_request(self, settings: Settings, cards: Sequence[Any]) -> GpuRequest: ...
 

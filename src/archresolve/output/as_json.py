@@ -15,7 +15,7 @@ def document(notes: Iterable[Note], **parts: object) -> str:
 
 
 def render(plan: Plan) -> str:
-    cuda, cpu = plan.cuda, plan.cpu
+    cuda, hip, cpu = plan.cuda, plan.hip, plan.cpu
     return document(
         plan.notes,
         cuda=cuda
@@ -26,6 +26,13 @@ def render(plan: Plan) -> str:
             "reason": cuda.reason,
             "toolkit": cuda.toolkit and toolkit_data(cuda.toolkit),
             "host_compiler": cuda.host_compiler or None,
+        },
+        hip=hip
+        and {
+            "architectures": hip.architectures,
+            "flags": hip.flags,
+            "reason": hip.reason,
+            "compiler": hip.compiler and hip.compiler.path,
         },
         cpu={
             "level": cpu.level,

@@ -4,11 +4,12 @@ import re
 import shlex
 from collections.abc import Mapping
 
-from ..base.environment import EXPORT_MARK
+from ..base.environment import EXPORT_MARK, Environment
 from ..cpu.plan import CpuPlan
 from ..cpu.request import without_run_of
 from ..cuda.plan import CudaPlan
 from ..flags import cpu_rules
+from ..hip.plan import HipPlan
 
 _CPU_MARK = EXPORT_MARK + "CPU_FLAGS"
 # Python's headers are written for the -f flags. Its -DNDEBUG and warnings are not for every build.
@@ -30,6 +31,17 @@ def cuda_variables(
         if for_torch.toolkit and for_torch.toolkit.must_be_announced:
             variables["CUDA_HOME"] = for_torch.toolkit.root
     return variables
+
+
+def hip_variables(hip: HipPlan | None, env: Environment, *, is_chosen: bool) -> dict[str, str]:
+    """For torch and for hipcc. The user's own value stays, unless they chose by our settings."""
+    if hip is None:
+        return {}
+    lists = {
+        "PYTORCH_ROCM_ARCH": str(hip.targets),
+        "HCC_AMDGPU_TARGET": ",".join(hip.architectures),
+    }
+    return {name: value for name, value in lists.items() if is_chosen or not env.chosen(name)}
 
 
 def cpu_variables(cpu: CpuPlan, env: Mapping[str, str], pythons_flags: str) -> dict[str, str]:

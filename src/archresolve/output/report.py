@@ -16,6 +16,8 @@ def render(plan: Plan, *, verbose: bool = False) -> str:
     found = [*machine_rows(plan.fleet), *neuware_rows(plan.neuware)]
     if toolkit := plan.cuda and plan.cuda.toolkit:
         found.append(("toolkit", f"{toolkit}, {toolkit.compiler or 'by version alone'}"))
+    if compiler := plan.hip and plan.hip.compiler:
+        found.append(("HIP", f"{compiler}, {compiler.path}"))
     lines = ["Found", *table(found), "Chosen", *table(chosen_rows(plan))]
     if verbose:
         lines += ["Routes", *(f"  {printable(line)}" for line in plan.attempts)]
@@ -38,8 +40,8 @@ def machine_rows(fleet: Fleet) -> Iterator[Row]:
     cpus = [f"{cpu.name or cpu.family}: {cpu.level or 'no levels'}" for cpu in fleet.cpus]
     yield "CPU", some(cpus) or "not known"
     machines = fleet.devices("cuda")
-    if machines or fleet.described:
-        cards = (str(card) for gpus in machines for card in gpus.cards)
+    if machines or fleet.described or any(gpus.cards for gpus in fleet.devices("hip")):
+        cards = (str(card) for gpus in (*machines, *fleet.devices("hip")) for card in gpus.cards)
         yield "GPU", _counted(cards) or ("none" if machines else "not described")
     if drivers := some(filter(None, map(str, dict.fromkeys(g.driver for g in machines)))):
         yield "driver", drivers
@@ -65,8 +67,10 @@ def _counted(names: Iterable[str]) -> str:
 def chosen_rows(plan: Plan) -> Iterator[Row]:
     if plan.cuda:
         yield "CUDA", f"{plan.cuda.targets}  ({plan.cuda.reason})"
-    else:
+    elif not plan.hip:
         yield "CUDA", "none  (turned off, or no toolkit and no GPU)"
+    if plan.hip:
+        yield "HIP", f"{plan.hip.targets}  ({plan.hip.reason})"
     yield "CPU", f"{plan.cpu.level or 'no flags'}  ({plan.cpu.reason})"
     if plan.cpu.flags:
         yield "flags", " ".join(plan.cpu.flags)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from ..base.notes import Note, ResolveError, note, some
+from ..machines.model import Fleet
 from ..machines.vendor import Vendor
 from . import cpu
 from .facts import Facts
@@ -50,7 +51,7 @@ def _gpu_plan(vendor: Vendor, request: Request, facts: Facts) -> tuple[object | 
         machines, notes = [found.devices], list(found.search.notes)
     elif facts.described:
         machines = facts.described.devices(vendor.NAME)
-        silent = [m.name for m in facts.described.machines if m.devices(vendor.NAME) is None]
+        silent = [m.name for m in facts.described.machines if not m.gpus]
         has_cards = any(devices.cards for devices in machines)
         if silent and has_cards and asked.mode.detects and not asked.cards:
             message = f"{some(silent)} does not say whether it has a GPU, so none is built for"
@@ -58,7 +59,26 @@ def _gpu_plan(vendor: Vendor, request: Request, facts: Facts) -> tuple[object | 
             notes = [note("machine-without-gpu", message, fix)]
     build = facts.build.gpu(vendor.NAME)
     plan, decided = vendor.decide(asked, machines, found.toolchains, build, facts.purpose)
+    if others := others_cards(vendor, request, facts.fleet):
+        decided = [_with_line(each, others) if each.code == "no-gpu" else each for each in decided]
     return plan, [*notes, *decided]
+
+
+def others_cards(vendor: Vendor, request: Request, fleet: Fleet) -> str:
+    """A sentence on the cards that are not this vendor's. Empty if there are none."""
+    for other in request.vendors:
+        found = [card for devices in fleet.devices(other.NAME) for card in devices.cards]
+        if other is not vendor and (
+            cards := some(map(str, request.gpus[other.NAME].cards or found))
+        ):
+            return (
+                f"{cards} is an {other.MAKER} card, which runs {other.TITLE} and not {vendor.TITLE}"
+            )
+    return ""
+
+
+def _with_line(said: Note, sentence: str) -> Note:
+    return said._replace(message=f"{said.message}\n{sentence}.")
 
 
 def _attempts(facts: Facts) -> Iterator[str]:

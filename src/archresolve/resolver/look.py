@@ -64,6 +64,8 @@ def _at_purpose(request: Request, build: Build, system: System, parts: frozenset
 def _at_gpus(vendor: Vendor, request: Request, facts: Facts, system: System) -> GpuFacts:
     asked = request.gpus[vendor.NAME]
     is_wanted = vendor.NAME in facts.parts and asked.mode is not Mode.OFF
+    if request.names_only_others_cards(vendor.NAME) and not asked.implies_use:
+        is_wanted &= facts.build.gpu(vendor.NAME).wants_an_answer
     needs_devices = (
         (is_wanted and not asked.cards)
         or DEVICES in facts.parts

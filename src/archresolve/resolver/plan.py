@@ -11,10 +11,11 @@ from ..settings.values import SettingValue
 
 if TYPE_CHECKING:
     from ..cuda.plan import CudaPlan
+    from ..hip.plan import HipPlan
 
 
 class Plan(NamedTuple):
-    """Public: ``cuda`` (None without CUDA), ``cpu``, ``notes`` and ``cmake_args()``."""
+    """Public: ``cuda`` and ``hip`` (None without one), ``cpu``, ``notes`` and ``cmake_args()``."""
 
     gpus: Mapping[str, Any]  # by vendor
     cpu: CpuPlan
@@ -27,6 +28,10 @@ class Plan(NamedTuple):
     @property
     def cuda(self) -> "CudaPlan | None":
         return self.gpus.get("cuda")
+
+    @property
+    def hip(self) -> "HipPlan | None":
+        return self.gpus.get("hip")
 
     def cmake_args(self) -> list[str]:
         """Arguments that apply the request to any CMake project."""

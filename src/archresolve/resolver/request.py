@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from ..base.build import Build
 from ..base.environment import Environment
-from ..base.notes import InputError
 from ..cpu import request as cpu
 from ..machines.vendor import Vendor
+from ..machines.vendors import parse_card
 from ..settings.table import parse_switch
 from ..settings.values import Settings, SettingValue
 
@@ -21,6 +21,9 @@ class Request(NamedTuple):
     machines: tuple[SettingValue, ...]
     guard: bool
     strict: bool
+
+    def names_only_others_cards(self, vendor: str) -> bool:
+        return not self.gpus[vendor].cards and any(asked.cards for asked in self.gpus.values())
 
 
 def parse(
@@ -61,13 +64,6 @@ def _named_cards(settings: Settings, vendors: Sequence[Vendor]) -> dict[str, lis
     for named in settings.winners("gpu"):
         if machine and machine.rank < named.rank:
             break
-        refusals = []
-        for vendor in vendors:
-            try:
-                cards[vendor.NAME].append(named.parse(vendor.parse_card))
-                break
-            except InputError as refusal:
-                refusals.append(refusal)
-        else:
-            raise refusals[0]
+        vendor, card = named.parse(parse_card)
+        cards[vendor.NAME].append(card)
     return cards

@@ -81,6 +81,7 @@ def _from_build_environment(env: Environment, build: Build) -> list[SettingValue
         ("cuda", "CUDAARCHS"),
         ("nvcc", "CUDACXX"),
         ("nvcc", "CUDAToolkit_ROOT"),
+        ("hipcxx", "HIPCXX"),
         ("cxx", "CXX"),
     ]
     if build.for_torch:

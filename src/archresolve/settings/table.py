@@ -60,8 +60,8 @@ class Setting(NamedTuple):
     def _anchored(self, text: str, folder: str) -> str:
         # CMake resolves again from another folder, so a path has to be absolute by then.
         is_file = self.name == "machine" and text != "-"
-        is_program = self.name in ("nvcc", "cxx") and text.startswith((".", "~"))
-        if is_file or is_program or (self.name == "nvcc" and os.path.dirname(text)):
+        is_program = self.name in ("nvcc", "hipcxx", "cxx") and text.startswith((".", "~"))
+        if is_file or is_program or (self.name in ("nvcc", "hipcxx") and os.path.dirname(text)):
             return os.path.abspath(os.path.join(folder, os.path.expanduser(text)))
         return text
 
@@ -71,8 +71,12 @@ SETTINGS = {setting.name: setting for setting in (
     Setting("cuda", "one", "TARGETS",
             "auto (default), native, portable, all, all-major, off, or a list of targets "
             "such as 80;89 or 8.6+PTX"),
+    Setting("hip", "one", "TARGETS",
+            "for AMD GPUs: auto (default), native, portable, off, or a list such as "
+            "gfx90a;gfx1100"),
     Setting("gpu", "many", "CARD",
-            "a card to build for in place of those found, such as 'RTX 4090', P40 or 8.9"),
+            "a card to build for in place of those found, such as 'RTX 4090', 8.9, MI250X or "
+            "gfx1100"),
     Setting("cpu", "one", "LEVEL",
             "auto (default), native, portable, off, a level with extras such as "
             "x86-64-v3+avxvnni or armv8.2-a+dotprod, or a name such as haswell"),
@@ -82,12 +86,14 @@ SETTINGS = {setting.name: setting for setting in (
             "something that every kernel needs, such as bf16, fp8 or wgmma"),
     Setting("cuda-min", "one", "SM", "the oldest GPU architecture that the project supports"),
     Setting("cuda-supported", "one", "TARGETS", "the only targets that the project supports"),
+    Setting("hip-supported", "one", "TARGETS", "the only gfx targets that the project supports"),
     Setting("cpu-min", "many", "LEVEL", "the least that the project needs of a CPU of that family"),
     Setting("cpu-max", "many", "LEVEL", "the most that the project may use of such a CPU"),
     Setting("requires", "many", "WHAT",
             "a component (cublas), a version (cuda>=11.8) or a header (header:Eigen/Core)"),
     Setting("nvcc", "one", "PATH",
             "the CUDA compiler, its toolkit's folder, or only a version such as 11.7"),
+    Setting("hipcxx", "one", "PATH", "the HIP compiler, or ROCm's folder"),
     Setting("cxx", "one", "PATH", "the C++ compiler"),
     Setting("guard", "switch", "",
             "add the CPU guard to an unedited project's executables, libraries and modules"),

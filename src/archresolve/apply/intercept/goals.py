@@ -14,6 +14,8 @@ from ...cpu.model import Compiler
 from ...cuda.plan import CudaPlan
 from ...flags.call import Call
 from ...flags.goal import CpuGoal, GpuGoal, gpu_goal
+from ...flags.hip_rules import HipGoal, chose_hip, hip_goal
+from ...hip.plan import HipPlan
 from ...settings.values import Mode, Rank, Settings, SettingValue
 from .. import for_torch
 from ..run import Resolved
@@ -33,6 +35,8 @@ class ForGpu(NamedTuple):
     goal: GpuGoal | None = None  # None: its targets are left alone
     notes: Sequence[Note] = ()
     errors: Sequence[Note] = ()  # why it cannot build what the user chose
+    hip: HipPlan | None = None
+    hip_goal: HipGoal | None = None
 
 
 class Goals:
@@ -71,9 +75,32 @@ class Goals:
             self._for_gpu[key] = self._plan(program.path, build, self._system_of(started.env))
         return self._for_gpu[key]
 
+    def for_hip(self, program: Program, started: Started) -> ForGpu:
+        """The plan again, for the clang that the build really uses."""
+        key = (program.identity,)
+        if key not in self._for_gpu:
+            self._for_gpu[key] = self._hip_plan(program.path, self._system_of(started.env))
+        return self._for_gpu[key]
+
+    def _hip_plan(self, clang: str, system: System) -> ForGpu:
+        build = Build(gpus={"hip": GpuBuild(is_used=True, compiler=clang)})
+        settings = Settings(self._resolved.plan.settings)
+        request = resolver.parse_request(settings, build, system)._replace(strict=False)
+        try:
+            plan = resolver.decide(request, resolver.look(request, build, system, ["hip"]))
+        except ResolveError as failure:
+            if chose_hip(request):
+                return ForGpu(errors=failure.notes)
+            return ForGpu(notes=[each._replace(severity="warning") for each in failure.notes])
+        # The line may name the device libraries itself, as hipcc's does.
+        notes = [each for each in plan.notes if each.code != "no-device-libraries"]
+        return ForGpu(notes=notes, hip=plan.hip, hip_goal=plan.hip and hip_goal(request, plan.hip))
+
     def _system_of(self, env: Mapping[str, str]) -> System:
         """The request is that of `run`, but a compiler may need the build's own search paths."""
-        paths = {name: env[name] for name in ("PATH", "LD_LIBRARY_PATH") if name in env}
+        paths = {
+            name: env[name] for name in ("PATH", "LD_LIBRARY_PATH", "ROCM_PATH") if name in env
+        }
         return System({**self._system.env, **paths})
 
     def _confirm(self, command: tuple[str, ...], goal: CpuGoal, system: System) -> ForCpu:

@@ -81,6 +81,8 @@ class Session:
             return unchanged
 
         for_gpu = self._goals.for_gpu(program, old, started) if program.is_nvcc else ForGpu()
+        if old.is_for_hip:
+            for_gpu = self._goals.for_hip(program, started)
         if for_gpu.errors:
             self.seen.notes += for_gpu.errors
             return channel.stop(for_gpu.errors)
@@ -123,6 +125,7 @@ class Session:
             has_cpu_goal=cpu is not None,
             uses_our_cpu=on_cpu.uses_ours,
             gpu_goal=for_gpu.goal,
+            hip_goal=for_gpu.hip_goal,
             toolkit=for_gpu.plan.toolkit if for_gpu.plan else None,
         )
         if not on_gpu.rejection:
@@ -137,6 +140,8 @@ class Session:
         return switched or self._system.env.chosen("CUDAHOSTCXX")
 
     def _on_gpu(self, call: Call, started: Started, for_gpu: ForGpu) -> Edited:
+        if for_gpu.hip and for_gpu.hip_goal:
+            return call_rules.for_hip(call, for_gpu.hip_goal, for_gpu.hip)
         plan, goal = for_gpu.plan, for_gpu.goal
         if not (plan and plan.toolkit and goal):
             return Edited(call)
@@ -164,7 +169,7 @@ class Session:
         for name, language in call.sources:
             if language == "CUDA" and not call.is_nvcc:
                 language = "CXX"  # clang's targets are neither changed nor spoken of
-            flags = f"{call.cpu_flags} {call.gpu_flags if language == 'CUDA' else ''}"
+            flags = f"{call.cpu_flags} {call.gpu_flags if language == 'CUDA' else call.hip_flags}"
             line = Line("", _path(started, name), language, flags)
             output = _path(started, call.output) if call.output else ""
             self.seen.files[Files(line.source, output, started.folder)] = line, compiled

@@ -9,9 +9,10 @@ from ...base.notes import Note, note, setting, some
 from ...cuda import select
 from ...cuda.targets import Target, Targets
 from ...cuda.toolkit import Toolkit
-from ...flags import call_rules, gpu_options, judge
+from ...flags import call_rules, gpu_options, hip_rules, judge
 from ...flags.cpu_options import MarchReader
 from ...flags.goal import CpuGoal, GpuChoice, GpuGoal
+from ...flags.hip_rules import HipGoal
 from ...flags.line import Line
 
 _NOTHING = note(
@@ -47,6 +48,7 @@ class Compiled(NamedTuple):
     uses_our_cpu: bool = False
     gpu_goal: GpuGoal | None = None
     toolkit: Toolkit | None = None
+    hip_goal: HipGoal | None = None
 
 
 class Files(NamedTuple):
@@ -88,6 +90,10 @@ def notes(
     found = [*seen.notes, *(each for _, how in seen.files.values() for each in how.notes)]
     found += (_as_explanation(each, has_failed) for each in seen.rejections)
     found += _on_gpus(seen)
+    for goal in dict.fromkeys(how.hip_goal for _, how in seen.files.values() if how.hip_goal):
+        found += hip_rules.judge(
+            [line for line, how in seen.files.values() if how.hip_goal == goal], goal
+        )
     if cpu and read_march:
         lines = [line for line, how in seen.files.values() if how.has_cpu_goal]
         found += _on_cpu(lines, cpu, read_march)
@@ -139,7 +145,7 @@ def _held_by(line: Line) -> list[Target]:
 def _on_cpu(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> list[Note]:
     problems = judge.judge_cpu(lines, goal, read_march)
     # A call does not show its library, so flags on most of a build count as flags on all of one.
-    host_lines = sum(line.language != "CUDA" for line in lines)
+    host_lines = sum(not line.has_kernels for line in lines)
     for number, (found, its_lines) in enumerate(problems):
         if found.severity == "note" and 2 * len(its_lines) > host_lines:
             [problems[number]] = judge.judge_cpu(its_lines, goal, read_march)

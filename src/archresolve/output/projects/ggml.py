@@ -32,6 +32,8 @@ def render(plan: Plan) -> str:
     options = dict(_cpu(plan.cpu))
     if plan.cuda:
         options["CMAKE_CUDA_ARCHITECTURES"] = str(_targets(plan.cuda))
+    if plan.hip:
+        options["GPU_TARGETS"] = str(plan.hip.targets)
     return " ".join(f"-D{name}={value}" for name, value in options.items())
 
 

@@ -1,0 +1,29 @@
+"""Judging a file's HIP code for one AMD card, source by source."""
+
+import shlex
+from collections.abc import Sequence
+
+from ..hip.model import Card
+from ..hip.targets import Targets, known_targets
+from .verdict import Finding, Grade
+
+
+def judge(sources: Sequence[Targets | None], card: Card, fleet: Sequence[Card]) -> Finding | None:
+    """None where the file has no HIP code. A fix serves the whole ``fleet``."""
+    if not sources:
+        return None
+    if None in sources:
+        message = (
+            "its HIP code is in other files, in an unknown form, or needs the zstandard package"
+        )
+        return Finding("gpu", str(card), Grade.NOT_JUDGED, "unknown-format", message)
+    failing = sum(not targets.serve(card.gfx) for targets in sources if targets is not None)
+    if not failing:
+        return Finding("gpu", str(card), Grade.NOTHING_FOUND, "machine-code", "machine code")
+    grade, share = Grade.FAILS, ""
+    if failing < len(sources):  # the kernels that fail may never be launched
+        grade, share = Grade.PROBABLY_FAILS, f" in {failing} of {len(sources)} source files"
+    message = f'it has no code for {card.gfx}{share} ("invalid device function")'
+    cards = shlex.quote(str(known_targets(each.gfx for each in fleet)))
+    fix = f"rebuild with ARCHRESOLVE_GPU={cards}"
+    return Finding("gpu", str(card), grade, "no-kernel-image", message, fix)

@@ -1,0 +1,1 @@
+"""AMD GPUs: cards, gfx targets and the HIP compiler."""

@@ -1,0 +1,227 @@
+"""From AMD cards, however they are known, to gfx targets."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+from support import amd, tools
+from support.cards import RTX4090
+from support.resolving import resolve_on, settings_on, system_here
+
+import archresolve
+from archresolve.base.build import Build, GpuBuild
+from archresolve.doctor.diagnose import diagnose
+from archresolve.hip import pasted
+from archresolve.hip.card_table import CHIPS
+from archresolve.hip.detect import detect
+from archresolve.hip.targets import GENERICS, parse_targets
+from archresolve.machines.vendors import parse_card
+
+USED = Build(gpus={"hip": GpuBuild(is_used=True)})
+RX7900, RAPHAEL, MI250 = 110000, 100306, 90010
+
+
+def here(build=USED, **env):
+    plan = resolve_on({"cpu": "off", "cuda": "off"}, build, **env)
+    return plan.hip and plan.hip.architectures, [note.code for note in plan.notes]
+
+
+def named(**keywords):
+    plan = archresolve.resolve(cpu="off", **keywords)
+    return plan.hip.architectures, [note.code for note in plan.notes]
+
+
+@pytest.mark.parametrize(
+    ("name", "gfx"),
+    [
+        ("MI250X", "gfx90a"),
+        ("AMD Instinct MI300X VF", "gfx942"),
+        ("RX 7900 XTX", "gfx1100"),
+        ("7900xtx", "gfx1100"),
+        ("AMD Radeon RX 7700S", "gfx1102"),
+        ("Radeon RX 7700 XT", "gfx1101"),
+        ("RX 6650M", "gfx1032"),
+        ("MSI Radeon RX 580 8GB", "gfx803"),
+        ("Radeon VII", "gfx906"),
+        ("AMD Radeon 780M Graphics", "gfx1103"),
+        ("Radeon 8060S", "gfx1151"),
+        ("Radeon AI PRO R9700", "gfx1201"),
+        ("Navi 21 [Radeon RX 6800/6800 XT / 6900 XT]", "gfx1030"),
+        ("GFX90A", "gfx90a"),
+    ],
+)
+def test_names(name, gfx):
+    assert parse_card(name).card.gfx == gfx
+
+
+@pytest.mark.parametrize("name", ["Radeon RX 9999", "AMD Radeon Graphics", "Radeon RX Vega 10"])
+def test_an_unknown_name_is_refused_with_amds_own_tool(name):
+    said = tools.archresolve("gpu", name, status=2).stderr
+    assert "rocminfo" in said and "nvidia-smi" not in said
+
+
+def test_the_gpu_command():
+    facts = json.loads(tools.archresolve("gpu", "RX 6700 XT", "--json").stdout)
+    assert (facts["gfx"], facts["generic"]) == ("gfx1031", "gfx10-3-generic")
+
+
+def test_an_amd_card_has_no_cuda_list():
+    said = tools.archresolve("--gpu", "RX 6650M", "--print", "cuda-architectures", status=2).stderr
+    assert "is an AMD card" in said
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "  Name:   gfx908\n  Marketing Name: AMD Instinct\n  Name: amdhsa--gfx9-generic",
+            ["gfx908"],
+        ),
+        ("  Device 0: AMD Radeon RX 7900 XTX, gfx1100 (0x1100), VMM: no", ["gfx1100"]),
+        ("  Device 0: AMD Radeon RX 6800, compute capability 10.3, VMM: no", ["gfx1030"]),
+        ("id=0 library=rocm compute=gfx1101 driver=6.3 name=1002:747e", ["gfx1101"]),
+        ("name='AMD Instinct MI210', gcnArchName='gfx90a:sramecc+:xnack-'", ["gfx90a"]),
+        ("GPU models and configuration: AMD Radeon Graphics (gfx1151)", ["gfx1151"]),
+        ("gfx000\ngfx1030\ngfx90c", ["gfx1030", "gfx90c"]),
+        (
+            "03:00.0 Display controller: Advanced Micro Devices, Inc. [AMD/ATI] Navi 33",
+            ["gfx1102"],
+        ),
+        ("cmake -DGPU_TARGETS=gfx1100 --offload-arch=gfx90a", []),
+        (
+            "Supported: gfx900, gfx906\nTensile_gfx1030.dat\nAMD Ryzen 7 with Radeon Graphics",
+            [],
+        ),
+    ],
+)
+def test_pastes(text, expected):
+    found = pasted.read(text.splitlines())
+    assert [card.gfx for card in found.cards] == expected if found else not expected
+
+
+def test_the_topology_and_then_the_pci_bus():
+    device = {"vendor": "0x1002\n", "class": "0x120000\n", "device": "0x74a1\n"}
+    tools.tree("sys/bus/pci/devices/0000:05:00.0", device)
+    tools.tree("sys/bus/pci/devices/0000:05:00.1", {**device, "class": "0x040300\n"})
+    assert [card.gfx for card in detect(system_here())[0].cards] == ["gfx942"]
+    amd.plug(*[RX7900] * 9, MI250)
+    assert [card.gfx for card in detect(system_here())[0].cards] == ["gfx1100"] * 9 + ["gfx90a"]
+
+
+@pytest.mark.parametrize(
+    ("env", "expected", "codes"),
+    [
+        ({}, "gfx90a gfx1036 gfx1100", "integrated-gpu"),
+        ({"HIP_VISIBLE_DEVICES": "1"}, "gfx1100", "visible-devices"),
+        ({"CUDA_VISIBLE_DEVICES": "2,x,1"}, "gfx90a", "visible-devices"),
+        (
+            {"ROCR_VISIBLE_DEVICES": "2,1", "HIP_VISIBLE_DEVICES": "1"},
+            "gfx1100",
+            "visible-devices visible-devices",
+        ),
+        ({"ROCR_VISIBLE_DEVICES": "GPU-000000000000001e"}, "gfx90a", "visible-devices"),
+        (
+            {"ROCR_VISIBLE_DEVICES": ""},
+            "gfx90a gfx1036 gfx1100",
+            "visible-devices-none integrated-gpu",
+        ),
+        (
+            {"HSA_OVERRIDE_GFX_VERSION_1": "10.3.0"},
+            "gfx90a gfx1030 gfx1100",
+            "integrated-gpu gfx-override",
+        ),
+        (
+            {"HSA_OVERRIDE_GFX_VERSION": "9.0.10", "HIP_VISIBLE_DEVICES": "1"},
+            "gfx90a",
+            "visible-devices gfx-override",
+        ),
+    ],
+)
+def test_the_variables(rocm, env, expected, codes):
+    amd.plug(RAPHAEL, RX7900, MI250)
+    assert here(**env) == (expected.split(), codes.split())
+
+
+def test_no_amd_part_means_no_word_and_an_idle_integrated_gpu_is_none(rocm, monkeypatch):
+    assert here(Build()) == (None, [])
+    monkeypatch.delenv("ROCM_PATH")
+    amd.plug(RAPHAEL)
+    assert here(Build()) == (None, [])
+    amd.plug(RX7900)
+    assert here(Build()) == (["gfx1100"], ["no-hip-compiler"])
+
+
+def test_a_machine_with_both_vendors_gets_both_answers(rocm, gpus):
+    gpus(RTX4090)
+    amd.plug(RX7900)
+    plan = resolve_on({"cpu": "off", "nvcc": "12.4"})
+    assert (plan.cuda.sms, plan.hip.architectures, plan.notes) == ([89], ["gfx1100"], ())
+
+
+def test_a_snapshot_keeps_the_cards():
+    line = tools.archresolve("snapshot", "--machine", "-", input="Name: gfx90a").stdout
+    assert json.loads(line)["amd"] == {"cards": [{"name": "gfx90a", "gfx": "gfx90a"}]}
+    Path("m").write_text(line)
+    assert named(machine="m", cuda="off")[0] == ["gfx90a"]
+
+
+def test_the_compiler_decides(rocm):
+    assert named(gpu="gfx1153") == (["gfx11-generic"], ["generic-target"])
+    assert archresolve.resolve(gpu="gfx1153").hip.flags[-1] == "-mcode-object-version=6"
+    assert named(gpu=["MI355X", "MI210"]) == (["gfx90a"], ["toolkit-too-old"])
+    assert "gfx950" not in named(hip="portable")[0]
+    newer = tools.program("clang++-22")
+    assert named(gpu=["gfx1153", "MI355X"], hipcxx=newer) == (["gfx950", "gfx1153"], [])
+    assert archresolve.resolve(hip="gfx11-generic", hipcxx=newer).hip.flags == [
+        "--offload-arch=gfx11-generic"
+    ]
+    with pytest.raises(archresolve.ResolveError, match="device libraries of clang 22 have nothing"):
+        named(gpu="MI450", hipcxx=newer)
+
+
+def test_a_compiler_with_no_device_libraries():
+    assert named(gpu="MI100", hipcxx=tools.program("clang++-19"))[1] == ["no-device-libraries"]
+
+
+def test_supported_targets(rocm):
+    supported = "gfx90a:xnack+;gfx11-generic"
+    assert named(gpu=["MI210", "RX 7600"], hip_supported=supported)[0] == supported.split(";")
+    with pytest.raises(archresolve.ResolveError, match="gpu-not-supported"):
+        named(gpu="MI100", hip_supported=supported)
+
+
+@pytest.mark.slow
+def test_modes_are_accepted_exactly_where_clang_accepts_them():
+    processors = [*CHIPS, *GENERICS]
+    lists = [f"{name}:{mode}+" for name in processors for mode in ("xnack", "sramecc")]
+    lists += ["gfx90a:xnack+,gfx90a:xnack-", "gfx90a,gfx90a:xnack+", "gfx90a:xnack", "gfx90a:wide+"]
+    clang = [
+        tools.program("clang++-22"),
+        "-x",
+        "hip",
+        "-nogpulib",
+        "-nogpuinc",
+        "-c",
+        os.devnull,
+        "-###",
+    ]
+    for listed in (
+        each for each in lists if not each.startswith("gfx1250")
+    ):  # left to the compiler
+        is_valid = "error:" not in tools.run(*clang, f"--offload-arch={listed}", check=False).said
+        try:
+            parse_targets(listed)
+        except archresolve.ResolveError:
+            assert not is_valid, listed
+        else:
+            assert is_valid, listed
+
+
+@pytest.mark.slow
+def test_doctor_compiles_a_kernel_and_names_the_missing_device(rocm):
+    amd.plug(RX7900)
+    system = system_here()
+    found = diagnose(settings_on(system, {"cuda": "off"}), system, print)
+    assert ("kernel", "compiles for HIP; not run") in found.rows
+    assert "no-kfd-access" in [note.code for note in found.notes]
