@@ -13,7 +13,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("rocm")]
 SOURCE = tools.CHECKOUT / "tests/projects/sources/kernel.hip"
 BARE = ["-nogpuinc", "-nogpulib", "-fPIC", "-c"]
 LIBRARY = "add_library(a SHARED kernel.hip sum.cpp)"
-KERNEL = "__attribute__((device, used)) void kernel() {}"  # quick to compile, with no header
+KERNEL = "__attribute__((device, used)) int kernel;"  # enough for a bundle, and needs no header
 
 
 @pytest.fixture

@@ -16,7 +16,8 @@ from archresolve.hip import pasted
 from archresolve.hip.card_table import CHIPS
 from archresolve.hip.detect import detect
 from archresolve.hip.targets import GENERICS, parse_targets
-from archresolve.machines.vendors import parse_card
+from archresolve.machines.vendor import parse_card
+from archresolve.machines.vendors import VENDORS
 
 USED = Build(gpus={"hip": GpuBuild(is_used=True)})
 RX7900, RAPHAEL, MI250 = 110000, 100306, 90010
@@ -52,7 +53,7 @@ def named(**keywords):
     ],
 )
 def test_names(name, gfx):
-    assert parse_card(name).card.gfx == gfx
+    assert parse_card(name, VENDORS).card.gfx == gfx
 
 
 @pytest.mark.parametrize("name", ["Radeon RX 9999", "AMD Radeon Graphics", "Radeon RX Vega 10"])

@@ -6,7 +6,8 @@ from ..base.notes import Note, some
 from ..cpu.request import CpuRequest
 from ..cuda.model import Gpus, target_gpus, with_cards
 from ..hip.model import Card as AmdCard
-from ..machines.vendors import parse_card
+from ..machines.vendor import parse_card
+from ..machines.vendors import VENDORS
 from ..settings.values import Mode, Settings
 from .verdict import Destination, Processor
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def destination_of(options: Settings) -> tuple[Destination, list[Note]]:
-    named = [value.parse(parse_card) for value in options.every("gpu")]
+    named = [value.parse(lambda text: parse_card(text, VENDORS)) for value in options.every("gpu")]
     cards, amd = (tuple(n.card for n in named if name == n.vendor.NAME) for name in ("cuda", "hip"))
     if named and len(named) == len(options.values):  # nothing to look at, so little to import
         gpus, notes = target_gpus([Gpus(cards)])

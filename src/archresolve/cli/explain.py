@@ -27,5 +27,5 @@ def main(arguments: Namespace) -> int:
         return 0
     for line, text, note in explanations:
         print(f"line {line}: {printable(text)}\n{note}\n")
-    print(printable(f"This is for {about}. For another machine, pass --gpu or --machine."))
+    print(printable(f"This is for {about}. For another machine, give --gpu or --machine."))
     return 0

@@ -8,13 +8,14 @@ from ..cuda.releases import RELEASES, Lifetime, lifetime_of
 from ..hip.card_table import PORTABLE
 from ..hip.model import Card as AmdCard
 from ..hip.targets import generic_of
-from ..machines.vendors import parse_card
+from ..machines.vendor import parse_card
+from ..machines.vendors import VENDORS
 from ..output.as_json import document
 from ..output.report import table
 
 
 def main(arguments: Namespace) -> int:
-    _, card = parse_card(" ".join(arguments.name))
+    _, card = parse_card(" ".join(arguments.name), VENDORS)
     if isinstance(card, AmdCard):
         return _show_amd(card, as_json=arguments.json)
     gpu = card.capability

@@ -5,10 +5,10 @@ the resolver reads of them.
 """
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from ..base.build import GpuBuild, Purpose
-from ..base.notes import Note
+from ..base.notes import InputError, Note
 from ..base.search import Search
 from ..settings.values import Mode, Settings
 
@@ -84,3 +84,20 @@ class Vendor(Protocol):
         purpose: Purpose,
     ) -> tuple[object | None, list[Note]]:
         """Pure. The vendor's part of the plan, or None if the build has none."""
+
+
+class NamedCard(NamedTuple):
+    vendor: Vendor
+    card: Any
+
+
+def parse_card(text: str, vendors: Sequence[Vendor]) -> NamedCard:
+    """If no vendor knows the name, the last one that may own it gives the reason."""
+    refusals = []
+    for vendor in vendors:
+        try:
+            if card := vendor.parse_card(text):
+                return NamedCard(vendor, card)
+        except InputError as refusal:
+            refusals.append(refusal)
+    raise refusals[-1]

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 from ..base.build import Build
 from ..base.environment import Environment
 from ..cpu import request as cpu
-from ..machines.vendor import Vendor
-from ..machines.vendors import parse_card
+from ..machines.vendor import Vendor, parse_card
 from ..settings.table import parse_switch
 from ..settings.values import Settings, SettingValue
 
@@ -64,6 +63,6 @@ def _named_cards(settings: Settings, vendors: Sequence[Vendor]) -> dict[str, lis
     for named in settings.winners("gpu"):
         if machine and machine.rank < named.rank:
             break
-        vendor, card = named.parse(parse_card)
+        vendor, card = named.parse(lambda text: parse_card(text, vendors))
         cards[vendor.NAME].append(card)
     return cards
