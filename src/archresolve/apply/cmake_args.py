@@ -90,9 +90,18 @@ def notes_before_cmake(notes: Iterable[Note]) -> list[Note]:
     return [note._replace(message=note.message + provisos.get(note.code, "")) for note in kept]
 
 
-def refuse_unquotable(arguments: Iterable[str]) -> None:
+def refuse_unprintable(arguments: Iterable[str], encoding: str) -> None:
     for argument in arguments:
-        if re.search(r"[\s'\"*?\[]", argument):
+        if argument.encode(encoding, "ignore").decode(encoding) != argument:
+            message = f"{argument!a} cannot be written in {encoding}, the encoding of the output"
+            raise unmet(
+                "path-not-printable", message, "use `archresolve run -- cmake ...` in its place"
+            )
+
+
+def refuse_unquotable(arguments: Iterable[str], *, allows_spaces: bool) -> None:
+    for argument in arguments:
+        if re.search(r"[\s'\"*?\[]", argument.replace(" ", "") if allows_spaces else argument):
             raise unmet(
                 "path-with-space",
                 f"{argument!r} has a space or a quote, so it cannot pass through $(...)",

@@ -13,6 +13,7 @@ from .. import resolver
 from ..base.build import Build
 from ..base.environment import EXPORT_MARK
 from ..base.notes import Note, ResolveError, bad_input
+from ..base.platform import HERE
 from ..base.system import System
 from ..cpu.model import Compiler
 from ..flags.goal import CpuGoal, cpu_goal
@@ -100,7 +101,7 @@ def environment(resolved: Resolved, system: System) -> dict[str, str]:
     env["CMAKE_ARGS"] = f"{env.get('CMAKE_ARGS', '')} {quoted}".strip()
     env[EXPORT_MARK + "CMAKE_ARGUMENTS"] = quoted
     env[EXPORT_MARK + "PYTHON"] = sys.executable
-    if system.platform != "win32" and system.which("cmake"):
+    if system.platform.is_posix and system.which("cmake"):
         env["PATH"] = os.pathsep.join(
             [f"{cmake_args.cmake_dir()}/apply/bin", *system.env.paths("PATH")]
         )
@@ -126,7 +127,7 @@ def arguments(program: str, given: Sequence[str], plan: Plan, env: dict[str, str
 def become(program: str, words: Sequence[str], env: dict[str, str]) -> int:
     """Replaces this process. Windows cannot, so there it waits and returns the status."""
     try:
-        if sys.platform == "win32":
+        if not HERE.is_posix:
             return subprocess.call([program, *words], env=env)
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and that is inherited
         os.execve(program, [program, *words], env)

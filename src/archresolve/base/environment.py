@@ -1,9 +1,12 @@
 """Environment variables, with the marks that tell archresolve's values from the user's."""
 
 import os
+from collections.abc import Mapping
+from typing import Any
 
 EXPORT_MARK = "_ARCHRESOLVE_"  # before a variable's name: the value that archresolve gave it
 RUN_SOCKET = EXPORT_MARK + "RUN"  # while it is set, `run` sees compiler calls
+TIMEOUT = "ARCHRESOLVE_TIMEOUT"  # in seconds; it raises every limit on a program that is asked
 
 
 class Environment(dict[str, str]):
@@ -23,3 +26,19 @@ class Environment(dict[str, str]):
 
     def paths(self, variable: str) -> list[str]:
         return [path for path in self.get(variable, "").split(os.pathsep) if path]
+
+
+class CaseBlindEnvironment(Environment):
+    """Windows has no case in names, and Python gives them all in capitals."""
+
+    def __init__(self, variables: Mapping[str, str]) -> None:
+        super().__init__({name.upper(): value for name, value in variables.items()})
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(str(name).upper())
+
+    def __getitem__(self, name: str) -> str:
+        return super().__getitem__(name.upper())
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return super().get(name.upper(), default)

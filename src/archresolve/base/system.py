@@ -16,7 +16,9 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import IO, Generic, NamedTuple, TypeVar
 
-from .environment import RUN_SOCKET, Environment
+from .environment import RUN_SOCKET, TIMEOUT, CaseBlindEnvironment, Environment
+from .notes import bad_input
+from .platform import Platform
 
 T = TypeVar("T")
 
@@ -29,6 +31,7 @@ class Output(NamedTuple):
     err: str = ""
     status: int | None = None  # None: it never started, or never finished
     fault: str = ""  # what went wrong, beyond a non-zero status
+    timed_out: bool = False
 
     @property
     def ok(self) -> bool:
@@ -79,9 +82,10 @@ class System:
         platform: str = sys.platform,
         processor: str | None = None,
     ) -> None:
-        self.env = Environment(os.environ if env is None else env)
+        self.platform = Platform.named(platform)
+        kind = Environment if self.platform.is_posix else CaseBlindEnvironment
+        self.env: Environment = kind(os.environ if env is None else env)
         self.root = root
-        self.platform = platform
         self.processor = processor or _processor()
         self._children: set[subprocess.Popen[bytes]] = set()
         self._starting = threading.Lock()
@@ -120,7 +124,10 @@ class System:
     def which_all(self, program: str, also_in: Sequence[str] = ()) -> list[str]:
         """Every program of that name, in PATH order. A name with a folder stands for itself."""
         folders = [""] if os.path.dirname(program) else [*self.env.paths("PATH"), *also_in]
-        endings = ("", ".exe") if self.platform == "win32" else ("",)
+        endings = [""]
+        if not self.platform.is_posix:
+            known = self.env.get("PATHEXT", ".COM;.EXE;.BAT;.CMD").lower().split(";")
+            endings = [""] if os.path.splitext(program)[1].lower() in known else known
         paths = (os.path.join(folder, program + ending) for folder in folders for ending in endings)
         return [os.path.abspath(p) for p in paths if os.path.isfile(p) and os.access(p, os.X_OK)]
 
@@ -136,6 +143,7 @@ class System:
         without: Sequence[str] = (),
     ) -> Output:
         """Runs a program in English, for a limited time, leaving nothing of it behind."""
+        seconds = max(seconds, self._least_time_limit())
         env = {name: value for name, value in self.env.items() if name not in without}
         env.pop(RUN_SOCKET, None)  # our own questions are not part of the build
         env.update(LC_ALL="C", LANGUAGE="C", VSLANG="1033")
@@ -159,12 +167,18 @@ class System:
             return _collect(process, stdin, seconds)
         except (TimeoutError, subprocess.TimeoutExpired):
             _kill(process)
-            return Output(fault=f"gave no answer in {seconds:g} s")
+            return Output(fault=f"gave no answer in {seconds:g} s", timed_out=True)
         except BaseException:
             _kill(process)
             raise
         finally:
             self._children.discard(process)
+
+    def _least_time_limit(self) -> int:
+        text = self.env.get(TIMEOUT, "").strip() or "0"
+        if not re.fullmatch(r"[0-9]{1,5}", text):
+            raise bad_input("bad-value", f"{TIMEOUT}={text!r} is not a time", "give whole seconds")
+        return int(text)
 
     @contextlib.contextmanager
     def supervising(self) -> Iterator[None]:

@@ -10,6 +10,9 @@ from ..cpu.model import PASS_THROUGH, family_name
 from ..cpu.x86 import X86_64
 from . import elf as elf_format
 from .elf import Elf
+from .functions import Dense
+from .load_path import first_fault
+from .steps import Fault
 from .verdict import NO_DECODER, Finding, Grade, Processor
 
 # NT_GNU_PROPERTY's "x86 ISA needed", with one bit for each level.
@@ -44,27 +47,38 @@ def judge(elf: Elf, processor: Processor) -> Finding:
         message = "its guard accepts this CPU"
         return Finding("cpu", processor.label, Grade.NOTHING_FOUND, "guard", message)
 
-    if family is not X86_64:
-        why = f"{family.name} code is judged only where it has the guard"
-        return unless_guarded(processor.not_judged(why))
-    if missing := _noted_features(elf, family) - features:
+    if family is X86_64 and (missing := _noted_features(elf, family) - features):
         return failure(Grade.FAILS, "isa-note", missing, "the loader will refuse it")
-    if not importlib.util.find_spec("iced_x86"):
+    if not importlib.util.find_spec("iced_x86" if family is X86_64 else "capstone"):
         return unless_guarded(_without_decoder(processor))
-    from .density import probable_lack
-    from .load_path import first_fault
-
-    if fault := first_fault(elf, features):
+    fault, dense = _read_x86(elf, features) if family is X86_64 else _read_aarch64(elf, features)
+    if fault:
         how = f"loading it runs `{fault.instruction}` at {fault.address:#x}"
         found = failure(Grade.FAILS, "load-path", fault.missing, how)
         return found._replace(address=fault.address, instruction=fault.instruction)
-    if dense := probable_lack(elf, features):
+    if dense:
         return failure(Grade.PROBABLY_FAILS, dense.evidence, dense.missing, dense.how)
     clean = Finding("cpu", processor.label, Grade.NOTHING_FOUND, "none", "nothing found")
     return unless_guarded(clean)
 
 
+def _read_x86(elf: Elf, features: Features) -> tuple[Fault | None, Dense | None]:
+    from . import density, x86
+
+    fault = first_fault(elf, features, x86)
+    return fault, None if fault else density.probable_lack(elf, features)
+
+
+def _read_aarch64(elf: Elf, features: Features) -> tuple[Fault | None, Dense | None]:
+    from . import aarch64, density_aarch64
+
+    fault = first_fault(elf, features, aarch64)
+    return fault, None if fault else density_aarch64.probable_lack(elf, features)
+
+
 def _without_decoder(processor: Processor) -> Finding:
+    if processor.family is not X86_64:
+        return processor.not_judged("capstone is not installed", NO_DECODER)
     why = "iced-x86 is not installed"
     if family_name(platform.machine()) == X86_64.name:
         return processor.not_judged(why, NO_DECODER)

@@ -8,20 +8,27 @@ from collections.abc import Callable, Iterator
 from typing import IO, NamedTuple
 
 from ..base.notes import InputError, bad_input, suggest
-from . import bundle, elf, fatbin
+from . import bundle, elf, fatbin, pe
 from .reader import Damaged, Span
 
 ARCHIVE = b"!<arch>\n"
 MOST_UNPACKED = 32 << 30  # the largest real wheels unpack to a few GB
 
 _FOREIGN = {
-    b"MZ\x90": "a Windows binary",
     b"\xcf\xfa\xed\xfe": "a macOS binary",
     b"\xca\xfe\xba\xbe\0\0\0\2": "a macOS binary",
     b"!<thin>\n": "a thin archive, which holds no code",
 }
-_BINARIES = (elf.MAGIC, fatbin.MAGIC, bundle.MAGIC[:8], bundle.COMPRESSED, ARCHIVE, *_FOREIGN)
-_WHAT = "give an ELF file, a static archive, a wheel, a folder or an installed distribution's name"
+_BINARIES = (
+    elf.MAGIC,
+    pe.MAGIC,
+    fatbin.MAGIC,
+    bundle.MAGIC[:8],
+    bundle.COMPRESSED,
+    ARCHIVE,
+    *_FOREIGN,
+)
+_WHAT = "give a program, a library, a wheel, a folder or an installed distribution's name"
 
 
 class Item(NamedTuple):

@@ -7,14 +7,17 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
 from ..base.notes import Note, error
+from ..cpu.x86 import X86_64
 from ..hip.targets import Targets
-from . import bundle, cuda, elf, fatbin, hip, inputs
+from . import bundle, cuda, elf, fatbin, hip, inputs, pe
 from .alternatives import mark_optional
 from .cuda import DeviceCode
 from .elf import Elf
 from .fatbin import Container
 from .reader import Damaged, Span
 from .verdict import NO_DECODER, Destination, Finding, Grade, Judged
+
+_WINDOWS_ROLES = {".pyd": "extension", ".exe": "program"}
 
 
 class ProgressDisplay(Protocol):
@@ -64,8 +67,10 @@ def examine(name: str, destination: Destination, progress: ProgressFactory) -> E
             except Damaged as reason:
                 errors += inputs.damaged(item.name, reason).notes
     if any(finding.evidence == NO_DECODER for file in files for finding in file.findings):
-        message = "judging x86-64 code needs the iced-x86 package, from the `check` extra"
-        errors.append(error("missing-package", message, "python3 -m pip install iced-x86"))
+        is_x86 = destination.processor and destination.processor.family is X86_64
+        package = "iced-x86" if is_x86 else "capstone"
+        message = f"judging CPU code needs the {package} package, from the `check` extra"
+        errors.append(error("missing-package", message, f"python3 -m pip install {package}"))
     return Examined(name, mark_optional(files), errors)
 
 
@@ -79,6 +84,17 @@ def judge(name: str, data: Span, destination: Destination) -> Judged:
     hip_code: list[Targets | None] = []
     if head.startswith((bundle.MAGIC[:8], bundle.COMPRESSED)):
         judged, code, hip_code = Judged(name, ()), DeviceCode(), list(bundle.bundles(data))
+    elif head.startswith(pe.MAGIC):
+        judged = _unjudged(name, "it is a Windows binary", destination)
+        judged = judged._replace(role=_WINDOWS_ROLES.get(name[-4:].lower(), "library"))
+        loaded, relocatable = (
+            [each for part in pe.contents(data, section) for each in fatbin.containers(part)]
+            for section in (".nv_fatbin", "__nv_relfatbin")
+        )
+        code = DeviceCode(loaded, relocatable)
+        hip_code = [
+            each for part in pe.contents(data, ".hip_fatbin") for each in bundle.bundles(part)
+        ]
     elif head.startswith(fatbin.MAGIC):
         judged = Judged(name, ())
         code = DeviceCode(list(fatbin.containers(data)))

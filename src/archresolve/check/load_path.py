@@ -6,17 +6,13 @@ branch passes, so run-time dispatch is never blamed, and calls that cannot be fo
 
 import itertools
 from collections.abc import Iterator
-from typing import Any, NamedTuple
-
-import iced_x86 as iced
+from typing import NamedTuple
 
 from ..cpu.features import Features
 from .elf import INTERPRETER, Elf
-from .instructions import decode, needs, spell
+from .steps import Decoder, Fault, Flow, Step
 
-_FLOW = iced.FlowControl
 _INIT, _INIT_ARRAY, _INIT_ARRAY_SIZE, _PREINIT_ARRAY, _PREINIT_ARRAY_SIZE = 12, 25, 27, 32, 33
-_ABSOLUTE, _GLOB_DAT, _JUMP_SLOT, _RELATIVE, _IRELATIVE = 1, 6, 7, 8, 37
 _NEVER_RETURN = (
     "abort",
     "__assert_fail",
@@ -28,15 +24,8 @@ _NEVER_RETURN = (
     "_Unwind_Resume",
     "_ZSt9terminatev",
 )
-_BLOCK = 256
 _DEEPEST = 150
 _MOST_BLOCKS = 2_000_000  # beyond it everything succeeds, so that a hostile file cannot stall us
-
-
-class Fault(NamedTuple):
-    address: int
-    instruction: str
-    missing: Features
 
 
 class _Outcome(NamedTuple):
@@ -47,9 +36,9 @@ class _Outcome(NamedTuple):
 _RETURNS, _DEAD_END = _Outcome(True), _Outcome(False)
 
 
-def first_fault(elf: Elf, features: Features) -> Fault | None:
+def first_fault(elf: Elf, features: Features, decoder: Decoder) -> Fault | None:
     """The first instruction beyond ``features`` that loading the file cannot avoid."""
-    walk = _Walk(elf, features)
+    walk = _Walk(elf, features, decoder)
     for root in walk.roots():
         if fault := walk.function(root, 0).fault:
             return fault
@@ -63,8 +52,8 @@ def _array_slots(elf: Elf, address_tag: int, size_tag: int) -> range:
 
 
 class _Walk:
-    def __init__(self, elf: Elf, features: Features) -> None:
-        self._elf, self._features = elf, features
+    def __init__(self, elf: Elf, features: Features, decoder: Decoder) -> None:
+        self._elf, self._features, self._decoder = elf, features, decoder
         self._outcomes: dict[int, _Outcome] = {}
         self._blocks = 0
         self._slots = [
@@ -74,16 +63,16 @@ class _Walk:
         self._pointers: dict[int, int] = {}  # what the loader writes into initialiser slots
         self._imports: dict[int, int] = {}  # the symbol behind each slot of the GOT
         self._resolvers: list[int] = []
-        slots = set(self._slots)
+        slots, kinds = set(self._slots), decoder.RELOCATIONS
         for address, kind, symbol, addend in elf.relocations():
-            if kind == _RELATIVE:
+            if kind == kinds.relative:
                 if address in slots:
                     self._pointers[address] = addend
-            elif kind == _IRELATIVE:
+            elif kind == kinds.irelative:
                 self._resolvers.append(addend)
-            elif symbol < len(elf.symbols) and kind in (_GLOB_DAT, _JUMP_SLOT):
+            elif symbol < len(elf.symbols) and kind in kinds.imports:
                 self._imports[address] = symbol
-            elif symbol < len(elf.symbols) and kind == _ABSOLUTE and address in slots:
+            elif symbol < len(elf.symbols) and kind == kinds.absolute and address in slots:
                 self._pointers[address] = elf.symbols[symbol].address
 
     def roots(self) -> Iterator[int]:
@@ -95,17 +84,14 @@ class _Walk:
         return filter(None, itertools.chain(first, initialisers, entries, self._main()))
 
     def _main(self) -> Iterator[int]:
-        """A program's _start passes `main` to the C library as its first argument."""
-        if self._elf.segment(INTERPRETER) is None and self._elf.dynamic:
-            return
-        for instruction in decode(self._elf, self._elf.entry, 64):
-            if instruction.flow_control != _FLOW.NEXT:
-                return
-            if instruction.op0_register in (iced.Register.RDI, iced.Register.EDI):
-                if instruction.mnemonic == iced.Mnemonic.LEA:
-                    yield instruction.memory_displacement
-                elif instruction.code in (iced.Code.MOV_RM64_IMM32, iced.Code.MOV_R32_IMM32):
-                    yield instruction.immediate(1)
+        if self._elf.segment(INTERPRETER) or not self._elf.dynamic:
+            yield self._decoder.main_of(self._elf, self._pointer_at)
+
+    def _pointer_at(self, slot: int) -> int:
+        relative = self._decoder.RELOCATIONS.relative
+        rows = self._elf.relocations()
+        written = (addend for at, kind, _, addend in rows if (at, kind) == (slot, relative))
+        return next(written, 0) or self._elf.pointer(slot)
 
     def function(self, address: int, depth: int) -> _Outcome:
         """Whether the function at ``address`` can return, and if not, the fault that stops it."""
@@ -134,37 +120,28 @@ class _Walk:
 
     def _block(self, address: int, depth: int) -> _Outcome | list[int]:
         """How straight-line code ends, or where it goes on."""
-        following = None
-        for instruction in decode(self._elf, address, _BLOCK):
-            if missing := needs(instruction) - self._features:
-                return _Outcome(False, Fault(instruction.ip, spell(instruction), missing))
-            flow, following = instruction.flow_control, instruction.next_ip
-            if flow in (_FLOW.CALL, _FLOW.INDIRECT_CALL):
-                if not (outcome := self._callee(instruction, depth)).returns:
+        for step in self._decoder.steps(self._elf, address, self._features):
+            if isinstance(step, Fault):
+                return _Outcome(False, step)
+            if step.flow is Flow.CALL:
+                if not (outcome := self._callee(step, depth)).returns:
                     return outcome
-            elif flow == _FLOW.CONDITIONAL_BRANCH:
-                return [instruction.near_branch_target, following]
-            elif flow == _FLOW.UNCONDITIONAL_BRANCH:
-                return [instruction.near_branch_target]
-            elif flow == _FLOW.INDIRECT_BRANCH:
-                return self._callee(instruction, depth)
-            elif flow == _FLOW.EXCEPTION and not instruction.is_invalid:  # ud2
-                return _DEAD_END
-            elif flow != _FLOW.NEXT:
-                return _RETURNS
-        if following:
-            return [following]
+            elif step.flow is Flow.BRANCH:
+                return [step.target, step.following]
+            elif step.flow is Flow.JUMP:
+                return [step.target]
+            elif step.flow is Flow.TAIL_CALL:
+                return self._callee(step, depth)
+            else:
+                return _DEAD_END if step.flow is Flow.TRAP else _RETURNS
         return _RETURNS
 
-    def _callee(self, instruction: Any, depth: int) -> _Outcome:
-        if instruction.is_call_near:
-            return self.function(instruction.near_branch_target, depth + 1)
-        if not instruction.is_ip_rel_memory_operand:
+    def _callee(self, step: Step, depth: int) -> _Outcome:
+        if step.target:
+            return self.function(step.target, depth + 1)
+        if step.slot not in self._imports:
             return _RETURNS
-        slot = instruction.ip_rel_memory_address
-        if slot not in self._imports:
-            return _RETURNS
-        symbol = self._elf.symbols[self._imports[slot]]
+        symbol = self._elf.symbols[self._imports[step.slot]]
         if symbol.address and symbol.is_function:
             return self.function(symbol.address, depth + 1)
         throws = symbol.name.startswith("_ZSt") and "__throw_" in symbol.name

@@ -20,6 +20,7 @@ PRINTABLE = (
     "cpu-flags",
     "ggml",
     "env",
+    "env-powershell",
     "cmake-dir",
 )
 

@@ -94,7 +94,9 @@ def _dispatch(words: list[str]) -> int:
 def _prepare_process() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # On Windows, bash would keep a carriage return in each word, and it reads UTF-8.
+            encoding = "utf-8" if "MSYSTEM" in os.environ else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
     with contextlib.suppress(ValueError):  # not the main thread
         if signal.getsignal(signal.SIGTERM) is not signal.SIG_IGN:
             signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # to unwind

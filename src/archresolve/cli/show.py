@@ -1,5 +1,6 @@
 """`archresolve` with no command: the report, --cmake-args, --json and --print."""
 
+import sys
 from argparse import Namespace
 
 from .. import resolver
@@ -34,9 +35,11 @@ def main(arguments: Namespace) -> int:
 def _whole(plan: Plan, arguments: Namespace, system: System) -> str:
     if arguments.cmake_args:
         words = plan.cmake_args()
-        cmake_args.refuse_unquotable(words)
-        # PowerShell splits $(...) at newlines only; many a setup.py splits at spaces only.
-        return ("\n" if system.platform == "win32" else " ").join(words)
+        # Git Bash and MSYS2 set MSYSTEM, and split at spaces as any POSIX shell does.
+        is_for_bash = system.platform.is_posix or "MSYSTEM" in system.env
+        cmake_args.refuse_unquotable(words, allows_spaces=not is_for_bash)
+        cmake_args.refuse_unprintable(words, sys.stdout.encoding)
+        return system.platform.word_separator.join(words)
     if arguments.json:
         from ..output import as_json
 

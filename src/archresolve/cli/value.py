@@ -29,8 +29,9 @@ from .common import PRINTABLE
 def value(what: str, own: list[SettingValue], system: System) -> tuple[Plan, str]:
     if what not in PRINTABLE:
         raise bad_input("bad-usage", f"--print has no value {what!r}", suggest(what, PRINTABLE))
-    if what == "env":
-        return _environment(_resolve(own, system), system)
+    if what in ("env", "env-powershell"):
+        plan, variables = _environment(_resolve(own, system), system)
+        return plan, env.for_posix(variables) if what == "env" else env.for_powershell(variables)
     if what == "torch-arch-list":
         return _torch_list(own, system)
     if what.startswith("cpu-"):
@@ -74,7 +75,7 @@ def _refuse_others_cards(vendor: Vendor, request: Request) -> None:
         raise bad_input("other-vendor", others_cards(vendor, request, Fleet()), fix)
 
 
-def _environment(plan: Plan, system: System) -> tuple[Plan, str]:
+def _environment(plan: Plan, system: System) -> tuple[Plan, dict[str, str]]:
     torch = for_torch.beside(plan, system)
     variables = env.cuda_variables(plan.cuda, torch.cuda, torch.arch_list)
     is_chosen = chose_hip(_request(plan, system))
@@ -83,7 +84,7 @@ def _environment(plan: Plan, system: System) -> tuple[Plan, str]:
     variables |= env.cpu_variables(plan.cpu, system.env, sysconfig.get_config_var("CFLAGS") or "")
     notes = [*plan.notes, *(torch.notes if plan.cuda else ())]
     _refuse_if_strict(plan, notes, system)
-    return plan._replace(notes=tuple(map(_for_environment, notes))), env.render(variables)
+    return plan._replace(notes=tuple(map(_for_environment, notes))), variables
 
 
 def _for_environment(said: Note) -> Note:

@@ -52,6 +52,13 @@ AARCH64 = Family(
         _row("sve", 22, "fp16", "add z0.s,z0.s,z0.s", "SVE"),
         _row("sve2", 65, "sve", "sqrdmlah z0.s,z0.s,z0.s", "SVE2"),
         _row("sve2p1", 100, "sve2", "uzpq1 z0.s,z0.s,z0.s", "SVE2p1"),
+        _row("sve2-aes", 66, "sve2 aes", "aese z0.b,z0.b,z0.b", "SVE2_AES", "sveaes"),
+        _row("sve2-bitperm", 68, "sve2", "bdep z0.s,z0.s,z0.s", "SVE2_BITPERM", "svebitperm"),
+        _row("sve2-sha3", 69, "sve2 sha3", "rax1 z0.d,z0.d,z0.d", "SVE2_SHA3", "svesha3"),
+        _row("sve2-sm4", 70, "sve2 sm4", "sm4e z0.s,z0.s,z0.s", "SVE2_SM4", "svesm4"),
+        _row("f32mm", 74, "sve", "fmmla z0.s,z0.s,z0.s", "SVE_MATMUL_FP32", "svef32mm"),
+        _row("rng", 80, "", "mrs x1,rndr", "RNG"),
+        _row("memtag", 82, "", "irg x1,x0", "MEMORY_TAGGING", "mte"),
         _row("sme", 87, "fp16 bf16", "rdsvl x1,#1", "SME"),
     ),
     {

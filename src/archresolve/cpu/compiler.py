@@ -10,12 +10,14 @@ from ..base.notes import ResolveError, bad_input, setting, suggest, unmet
 from ..base.system import Output, System, Task
 from ..settings.values import SettingValue
 from .features import Family, Features
-from .flags import MSVC_STEPS, Flags, Spelling, spell, spell_for_msvc
-from .model import Compiler, family_name
+from .flags import MSVC_STEPS, Flags, Spelling, features_of_step, spell, spell_for_msvc
+from .model import Compiler, Dialect, family_name
 from .x86 import X86_64
 
 # Every x86-64 has these, or they come with SSE4.2; clang has no flag for some.
 _ALWAYS_ON = ("mmx", "sse", "fxsr", "cmov", "cx8", "crc32", "evex512")
+_HAS_CRYPTO = "#ifndef __ARM_FEATURE_CRYPTO\n#error\n#endif\n"
+_USES_AES = "#include <arm_neon.h>\nuint8x16_t trial(uint8x16_t a) { return vaeseq_u8(a, a); }\n"
 _REFUSED = r"(?:unrecognized|unknown|unsupported)[^'\n]*'-m([\w.-]+)'"
 
 
@@ -24,10 +26,7 @@ def find(command: tuple[str, ...], named: SettingValue | None, system: System) -
     if not command and named:
         command = _command(named, system)
     if not command:
-        defaults = ["c++", "g++", "clang++"]
-        if system.platform == "win32":
-            defaults.insert(0, "cl")
-        command = tuple(filter(None, map(system.which, defaults)))[:1]
+        command = tuple(filter(None, map(system.which, system.platform.compilers)))[:1]
     return identify(command, system) if command else None
 
 
@@ -43,17 +42,25 @@ def _command(named: SettingValue, system: System) -> tuple[str, ...]:
 
 def identify(command: tuple[str, ...], system: System) -> Compiler:
     """Asks a compiler which processor it builds for."""
-    name = os.path.basename(command[0]).lower().removesuffix(".exe")
-    output = system.run(command if name == "cl" else [*command, "-dumpmachine"])
+    name = re.sub(
+        r"(-[0-9.]+)?(\.exe|\.bat|\.cmd)?$", "", os.path.basename(command[0]).lower(), count=1
+    )
     if name == "cl":  # with no arguments it prints "... Compiler Version 19.40.33811 for x64"
-        found = re.search(r"\d+\.\d+\.\d+.*?\b(x64|x86|ARM64)\b", output.err + output.out)
+        output = system.run(command)
+        banner = re.search(r"(\d+)\.(\d+)\.\d+.*?\b(x64|x86|ARM64)\b", output.err + output.out)
+        if banner:
+            version = int(banner[1]) * 100 + int(banner[2])
+            return Compiler(command, family_name(banner[3]), Dialect.MSVC, msvc_version=version)
     else:
-        found = re.fullmatch(r"(\w+)-[\w.-]+\s*", output.out)
-    if found is None:
-        reason = "it does not say which processor it builds for" if output.ok else output.complaint
-        message = f"{' '.join(command)} is not a working C++ compiler: {reason}"
-        raise unmet("broken-compiler", message, "name a working one: " + setting("cxx", "PATH"))
-    return Compiler(command, family_name(found[1]), name in ("cl", "clang-cl"))
+        is_cl = name == "clang-cl" or "--driver-mode=cl" in command
+        output = system.run([*command, "/clang:-dumpmachine" if is_cl else "-dumpmachine"])
+        if triple := re.fullmatch(r"(\w+)-[\w.-]+\s*", output.out):
+            return Compiler(
+                command, family_name(triple[1]), Dialect.CLANG_CL if is_cl else Dialect.GNU
+            )
+    reason = "it does not say which processor it builds for" if output.ok else output.complaint
+    message = f"{' '.join(command)} is not a working C++ compiler: {reason}"
+    raise unmet("broken-compiler", message, "name a working one: " + setting("cxx", "PATH"))
 
 
 class Native(NamedTuple):
@@ -95,7 +102,7 @@ def march_reader(
         if level := family.levels.get(march.removeprefix("-march=")):
             return level
         if compiler is None or compiler.family != family.name:
-            return MSVC_STEPS.get("/" + march[1:])
+            return features_of_step(march)
         try:
             return features_of(compiler, family, [march], "the project", system)
         except ResolveError:
@@ -109,7 +116,7 @@ def features_of(
 ) -> Features:
     """What the user's or the project's flags turn on, read from the compiler's macros."""
     if compiler.is_msvc:
-        return MSVC_STEPS.get("/" + flags[-1][1:], family.levels[family.baseline])
+        return features_of_step(flags[-1]) or family.levels[family.baseline]
     output = system.run([*compiler.command, *flags, "-dM", "-E", "-x", compiler.language, "-"])
     if not output.ok:
         message = f"{compiler} rejects {' '.join(flags)} (from {origin}): {output.complaint}"
@@ -128,10 +135,19 @@ def try_flags(
 ) -> Flags:
     """The flags for as much of ``wanted`` and ``native`` as every compiler can honour."""
     if compilers[0].is_msvc:
-        return spell_for_msvc(family, wanted)
-    flags = _Trial(compilers, family, system).confirm(wanted, native)
+        return spell_for_msvc(family, wanted, lambda step: _has_step(compilers[0], step, system))
+    trial = _Trial(compilers, family, system)
+    flags = trial.with_crypto(trial.confirm(wanted, native))
     options = (_at_full_width(option, compilers, system) for option in flags.options)
     return flags._replace(options=tuple(options))
+
+
+def _has_step(compiler: Compiler, option: str, system: System) -> bool:
+    first = MSVC_STEPS[option].first_msvc
+    if compiler.dialect == Dialect.MSVC or not first:
+        return compiler.msvc_version >= first
+    output = system.run([*compiler.command, option, "/E", "/Tp-"])
+    return output.ok and "/arch:" not in output.err  # clang-cl only warns of one that it lacks
 
 
 def _at_full_width(option: str, compilers: Sequence[Compiler], system: System) -> str:
@@ -174,6 +190,16 @@ class _Trial:
         tuned = native.tuning and self._refusal(flags, None, native.tuning) is None
         return flags._replace(options=flags.options + native.tuning) if tuned else flags
 
+    def with_crypto(self, flags: Flags) -> Flags:
+        """Up to gcc 12, +aes+sha2 gives the instructions, but their intrinsics ask for +crypto."""
+        if self._family is X86_64 or not flags.features >= {"aes", "sha2"}:
+            return flags
+        if self._failure(flags.options, _HAS_CRYPTO) is None:
+            return flags
+        march, *others = flags.options
+        more = flags._replace(options=(f"{march}+crypto", *others))
+        return more if self._failure(more.options, _USES_AES) is None else flags
+
     def _one_by_one(self, wanted: Features) -> Flags:
         family = self._family
         base, spelling = self._highest_level(wanted)
@@ -211,9 +237,11 @@ class _Trial:
     def _refusal(
         self, flags: Flags, limit: Features | None, more: tuple[str, ...] = ()
     ) -> Output | None:
-        source = self._source(flags.features, limit)
+        return self._failure((*flags.options, *more), self._source(flags.features, limit))
+
+    def _failure(self, options: Sequence[str], source: str) -> Output | None:
         for compiler in self._compilers:
-            command = [*compiler.command, *flags.options, *more, "-pipe", "-c", "-o", os.devnull]
+            command = [*compiler.command, *options, "-pipe", "-c", "-o", os.devnull]
             output = self._system.run([*command, "-x", compiler.language, "-"], stdin=source)
             if not output.ok:
                 return output

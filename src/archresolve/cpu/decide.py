@@ -86,7 +86,9 @@ def _dropped(
     cause = f"{compiler} or its assembler cannot use {', '.join(dropped)}"
     fix = "use a newer compiler and binutils: " + setting("cxx", "PATH")
     if compiler.is_msvc:
-        return [note("cpu-features-dropped", f"MSVC has no /arch: for {', '.join(dropped)}", fix)]
+        message = f"{compiler} has no /arch: for {', '.join(dropped)}"
+        no_fix = "none needed: code can use their intrinsics without a flag under MSVC"
+        return [note("cpu-features-dropped", message, no_fix)]
     for spec, given in request.minimums:
         if spec.get(family, frozenset()).intersection(dropped):
             raise unmet("compiler-below-minimum", f"{cause}, and the project needs {given}", fix)

@@ -26,7 +26,7 @@ def load_probe() -> ModuleType | None:
 
 def from_probe(system: System) -> Cpu | Missed:
     probe = load_probe()
-    if system.platform == "darwin":
+    if system.platform.has_sysctl_cpu:
         return Missed("macOS enables AVX-512 on first use, so the registers under-report")
     if probe is None:
         return Missed("not built")
@@ -46,12 +46,12 @@ def from_probe(system: System) -> Cpu | Missed:
 
 
 def from_kernel(system: System) -> Cpu | Missed:
-    text = system.read(system.place("/proc/cpuinfo"))
+    text = system.read(system.place("/proc/cpuinfo")) if system.platform.is_posix else None
     return Missed("cannot be read") if text is None else _only_cpu(text, system)
 
 
 def from_sysctl(system: System) -> Cpu | Missed:
-    if system.platform != "darwin":
+    if not system.platform.has_sysctl_cpu:
         return Missed("not macOS")
     program = system.which("sysctl", also_in=["/usr/sbin"]) or "sysctl"
     return _only_cpu(system.run([program, "hw.optional", "machdep.cpu"], seconds=5).out, system)

@@ -1,5 +1,6 @@
 """Spelling a set of features as flags."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -8,8 +9,22 @@ from .features import Family, Features
 from .x86 import X86_64
 
 _V2, _V3, _V4 = (X86_64.levels[f"x86-64-v{n}"] for n in (2, 3, 4))
-# MSVC has only these steps, and each lets it use everything in the set.
-MSVC_STEPS = {"/arch:AVX512": _V4, "/arch:AVX2": _V3, "/arch:AVX": X86_64.with_needs(_V2 | {"avx"})}
+
+
+class Step(NamedTuple):
+    features: Features  # the compiler may use them all
+    first_msvc: int = 0  # as in _MSC_VER
+
+
+# MSVC has only these steps, highest first.
+MSVC_STEPS = {
+    "/arch:AVX10.2": Step(X86_64.with_needs(_V4 | {"avx10.2"}), 1950),
+    "/arch:AVX10.1": Step(X86_64.with_needs(_V4 | {"avx10.1"}), 1943),
+    "/arch:AVX512": Step(_V4),
+    "/arch:AVX2": Step(_V3),
+    "/arch:AVX": Step(X86_64.with_needs(_V2 | {"avx"})),
+    "/arch:SSE4.2": Step(_V2, 1940),
+}
 
 
 class Flags(NamedTuple):
@@ -38,8 +53,14 @@ def spell(
     return Flags(level, turned_on, (f"-march={base}", *(f"-m{name}" for name in extras)))
 
 
-def spell_for_msvc(family: Family, features: Features) -> Flags:
-    for option, needed in MSVC_STEPS.items():
-        if family is X86_64 and needed <= features:
-            return Flags(family.level_of(needed), needed, (option,))
+def spell_for_msvc(family: Family, features: Features, has_step: Callable[[str], bool]) -> Flags:
+    for option, step in MSVC_STEPS.items():
+        if family is X86_64 and step.features <= features and has_step(option):
+            return Flags(family.level_of(step.features), step.features, (option,))
     return Flags(family.baseline, family.levels[family.baseline], ())
+
+
+def features_of_step(option: str) -> Features | None:
+    """What /arch:AVX2 or -arch:AVX2 turns on."""
+    step = MSVC_STEPS.get("/" + option[1:])
+    return step.features if step else None

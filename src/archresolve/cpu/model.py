@@ -1,6 +1,7 @@
 """A machine's CPU, and a compiler for one."""
 
 from collections.abc import Iterable
+from enum import Enum
 from typing import NamedTuple
 
 from .arm import AARCH64
@@ -54,11 +55,25 @@ class Cpu(NamedTuple):
         return self.table.level_of(self.features) if self.table else None
 
 
+class Dialect(str, Enum):
+    """Which options a compiler takes."""
+
+    GNU = "gnu"  # gcc and clang
+    MSVC = "msvc"
+    CLANG_CL = "clang-cl"
+
+
 class Compiler(NamedTuple):
     command: tuple[str, ...]
     family: str  # the processor that it builds for
-    is_msvc: bool = False
+    dialect: Dialect = Dialect.GNU
     language: str = "c++"  # of the trials; a C compiler may have no C++
+    msvc_version: int = 0  # as in _MSC_VER
+
+    @property
+    def is_msvc(self) -> bool:
+        """Whether it takes MSVC's options."""
+        return self.dialect != Dialect.GNU
 
     def __str__(self) -> str:
         return " ".join(self.command)

@@ -178,5 +178,7 @@ def _level(word: str, family: Family) -> Features | None:
 
 
 def _meaning(word: str, family: Family) -> Features | None:
+    if word == "crypto" and "sha2" in family.features:
+        return frozenset({"aes", "sha2"})
     name = family.lookup("avx10.1" if word == "avx10" else word)  # not macOS's AVX1.0
     return frozenset({name}) if name else _level(word, family)

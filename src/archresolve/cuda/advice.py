@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..base.notes import Fix, Note, setting, some, warning
+from ..base.platform import HERE
 from .limits import best_for
 from .model import TargetGpu
 from .releases import RELEASES, Release, driver_for, targets_of
@@ -66,7 +67,7 @@ def _left_out(release: Release, gpus: Sequence[TargetGpu]) -> list[TargetGpu]:
 def _words(release: Release, later: str) -> Fix:
     if later:
         return f"install CUDA {release} {later} and " + setting("nvcc", "PATH")
-    return f"install CUDA {release} and " + setting("nvcc", f"/usr/local/cuda-{release}/bin/nvcc")
+    return f"install CUDA {release} and " + setting("nvcc", HERE.usual_nvcc.format(release))
 
 
 def revised(fix: str, torch: Release | None, gpus: Sequence[TargetGpu]) -> str:

@@ -11,6 +11,8 @@ from .releases import Release, targets_of
 from .targets import Target
 from .toolkit import Toolkit
 
+_USUAL_FOLDERS = ("include", "lib/x64", "lib64")
+
 
 class Folders(NamedTuple):
     root: str
@@ -50,10 +52,15 @@ def ask_clang(clang: str, toolkit: Toolkit, origin: str, system: System) -> Tool
 
 def folders(toolkit: Toolkit, system: System) -> Folders:
     """Where nvcc says its files are. A wrapper script's own place tells nothing."""
-    said = system.run([toolkit.compiler, "--dryrun", "-E", "-x", "cu", os.devnull]).err
-    lines = dict(re.findall(r"^#\$ (\w+)=(.*)$", said, re.M))
+    said = system.run([toolkit.compiler, "--dryrun", "-E", "-x", "cu", os.devnull])
+    # nvcc.exe prints these lines on standard output, and only if it finds MSVC.
+    lines = dict(re.findall(r"^#\$ (\w+)=(.*)$", f"{said.err}\n{said.out}", re.M))
+    if "INCLUDES" not in lines:
+        include, *libraries = (os.path.join(toolkit.root, name) for name in _USUAL_FOLDERS)
+        return Folders(toolkit.root, (include,), tuple(libraries))
     flags = " ".join(lines.get(name, "") for name in ("INCLUDES", "SYSTEM_INCLUDES", "LIBRARIES"))
-    words = shlex.split(flags.replace("\\", "/").replace('"-isystem" "', '"-I'))
+    flags = flags.replace("\\", "/").replace('"-isystem" "', '"-I').replace("/LIBPATH:", "-L")
+    words = shlex.split(flags)
 
     def after(flag: str) -> tuple[str, ...]:
         paths = (os.path.normpath(word[2:]) for word in words if word.startswith(flag))

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
+from ..base.environment import TIMEOUT
 from ..base.notes import Note, note, setting, warning
 from ..base.search import Missed, Search, first_answer
 from ..base.system import System
@@ -67,6 +68,8 @@ def from_nvidia_smi(system: System) -> Gpus | Missed:
         if output.status != 2:
             break
     said = output.out + output.err
+    if output.timed_out:
+        return _slow("nvidia-smi", output.complaint)
     if "version mismatch" in said:
         return Missed(_MISMATCH.message, _MISMATCH)
     if "No devices were found" in said or "communicate with the NVIDIA driver" in said:
@@ -123,7 +126,11 @@ def _is_surely_absent(library: str, system: System) -> bool:
     ]
     folders.append(f"/usr/lib/{system.processor}-linux-gnu")
     traces = [*map(system.place, devices), *(os.path.join(folder, library) for folder in folders)]
-    if system.platform != "linux" or "LD_PRELOAD" in system.env or any(map(os.path.exists, traces)):
+    if (
+        not system.platform.has_glibc_loader
+        or "LD_PRELOAD" in system.env
+        or any(map(os.path.exists, traces))
+    ):
         return False
     return library not in (system.read("/etc/ld.so.cache") or library)
 
@@ -135,6 +142,8 @@ def _ask_library(
     output = system.run(command, seconds=seconds, without=["CUDA_VISIBLE_DEVICES"])
     if re.search(r"stub (version|library)|always run with libnvidia-ml", output.out + output.err):
         return Missed(STUB.message, STUB)
+    if output.timed_out:
+        return _slow(method, output.complaint)
     if not output.ok:
         return _broken(method, output.complaint)
     import json
@@ -166,6 +175,12 @@ def _card(answer: dict[str, Any]) -> Card:
     capability = Capability(major, minor) if 2 <= major < 100 and 0 <= minor < 10 else None
     capability = capability or _identify(name, answer.get("pci"))
     return Card(name, capability, answer["uuid"] or "", answer.get("bus", ""))
+
+
+def _slow(method: str, reason: str) -> Missed:
+    fix = f"if the machine is busy, allow more seconds with {TIMEOUT}=30 in the environment; "
+    fix += "if not, run nvidia-smi to see the driver's state"
+    return Missed(reason, note("gpu-route-failed", f"{method} failed: {reason}", fix))
 
 
 def _broken(method: str, reason: str) -> Missed:

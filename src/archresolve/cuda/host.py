@@ -14,7 +14,7 @@ _FLAG_VARIABLES = ("CUDAFLAGS", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS")
 
 def choose_host(toolkit: Toolkit, build: GpuBuild, system: System) -> Host:
     """The one that nvcc would use, unless it refuses that one and nobody named it."""
-    if not toolkit.compiler or toolkit.is_clang or system.platform == "win32":
+    if not toolkit.compiler or toolkit.is_clang or not system.platform.is_posix:
         return Host()
     flags = " ".join([build.flags, *(system.env.get(name, "") for name in _FLAG_VARIABLES)])
     in_flags = re.search(r"(?:-ccbin|--compiler-bindir)[= ]\s*(\S+)", flags)

@@ -134,7 +134,7 @@ class ToolkitSearch:
             yield path, "PATH"
         roots = [(system.env[name], name) for name in _VARIABLES if system.env.get(name)]
         folders = {system.place(folder): patterns for folder, patterns in _FOLDERS.items()}
-        if system.platform == "win32":
+        if not system.platform.is_posix:
             folders = {system.env.get("PROGRAMFILES", ""): ("NVIDIA GPU Computing Toolkit/CUDA/*",)}
         for folder, patterns in folders.items():
             for pattern in patterns:

@@ -21,7 +21,7 @@ def _cxx(case: Case) -> tuple[str, list[Note]]:
     except ResolveError as failure:
         return "broken", list(failure.notes)
     if compiler is None:
-        fix = "`apt install g++` or `conda install -c conda-forge cxx-compiler`"
+        fix = case.system.platform.how_to_get_a_compiler
         return "none", [error("missing-compiler", "there is no C++ compiler on PATH", fix)]
     output = case.system.run([*compiler.command, "--version"])
     banner = (output.out or output.err).strip().partition("\n")[0]

@@ -158,6 +158,13 @@ KNOWN = (
         toolchain.host_refused,
     ),
     Known(
+        "host-missing",
+        "`Cannot find compiler 'cl.exe' in PATH`",
+        "on Windows nvcc needs MSVC, which is on the path only in Visual Studio's own prompts",
+        "install Visual Studio's C++ tools, and build in its x64 Native Tools Command Prompt",
+        (r"Cannot find compiler .cl\.exe. in PATH",),
+    ),
+    Known(
         "toolkit-mixed",
         "`Unsupported .version 9.5`",
         "the toolkit's parts are of different releases, as pip's wheels can be",

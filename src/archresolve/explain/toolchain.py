@@ -98,5 +98,6 @@ def missing_header(hits: Sequence[Hit], case: Case) -> Advice | None:
     if not case.facts.described:
         paths = SearchPaths(case.request, case.facts, toolkit, case.system)
         if folder := paths.folder_with(header):
-            return Advice(cause, f"it is in {folder}: add that folder to CPATH")
+            variable = case.system.platform.include_variable
+            return Advice(cause, f"it is in {folder}: add that folder to {variable}")
     return Advice(cause, how_to_install_header(header, toolkit.release if toolkit else None))

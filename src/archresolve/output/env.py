@@ -76,6 +76,12 @@ def with_marks(variables: Mapping[str, str], env: Mapping[str, str]) -> dict[str
     return {**variables, **{EXPORT_MARK + name: value for name, value in ours.items()}}
 
 
-def render(variables: Mapping[str, str]) -> str:
+def for_posix(variables: Mapping[str, str]) -> str:
     """For `eval` in a POSIX shell."""
     return "\n".join(f"export {name}={shlex.quote(value)}" for name, value in variables.items())
+
+
+def for_powershell(variables: Mapping[str, str]) -> str:
+    """For Invoke-Expression. PowerShell takes curly quotes for quotes too."""
+    quoted = {name: re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", v) for name, v in variables.items()}
+    return "\n".join(f"$env:{name} = '{value}'" for name, value in quoted.items())

@@ -59,6 +59,9 @@ def _gpu_plan(vendor: Vendor, request: Request, facts: Facts) -> tuple[object | 
             notes = [note("machine-without-gpu", message, fix)]
     build = facts.build.gpu(vendor.NAME)
     plan, decided = vendor.decide(asked, machines, found.toolchains, build, facts.purpose)
+    if any(each.code == "gpu-route-failed" for each in notes):
+        doubt = "The driver did not answer, so there may be one all the same"
+        decided = [_with_line(each, doubt) if each.code == "no-gpu" else each for each in decided]
     if others := others_cards(vendor, request, facts.fleet):
         decided = [_with_line(each, others) if each.code == "no-gpu" else each for each in decided]
     return plan, [*notes, *decided]

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Mapping
 
 from ..base.build import Build
-from ..base.environment import Environment
+from ..base.environment import TIMEOUT, Environment
 from ..base.notes import Note, nearest, warning
 from .pyproject import nearest_pyproject, read_table
 from .table import PREFIX, SETTINGS, setting_spelled
 from .values import Rank, Settings, SettingValue
 
 _VARIABLES = {setting.variable: setting for setting in SETTINGS.values()}
-# find_package() has the first three, and a built program reads the last.
-_NOT_SETTINGS = {PREFIX + name for name in ("ROOT", "DIR", "FOUND", "VARIANT")}
+# find_package() has the first three, and a built program reads the fourth.
+_NOT_SETTINGS = {*(PREFIX + name for name in ("ROOT", "DIR", "FOUND", "VARIANT")), TIMEOUT}
 
 
 def gather(

@@ -1,10 +1,10 @@
 """Getting the library of csrc/intercept into every program of a command."""
 
 import os
-import sys
 from collections.abc import Mapping
 
 from ...base.environment import RUN_SOCKET
+from ...base.platform import HERE
 from ...base.search import Missed
 from ...cpu.detect import load_probe
 
@@ -14,7 +14,7 @@ _ASAN_OPTION = "verify_asan_link_order=0"
 
 
 def find_library() -> str | Missed:
-    if sys.platform != "linux":
+    if not HERE.has_glibc_loader:
         return Missed("that needs Linux")
     if "CS_GNU_LIBC_VERSION" not in os.confstr_names:
         return Missed("that needs glibc")

@@ -102,6 +102,9 @@ def _why_not(built: Output, toolkit: Toolkit, system: System) -> Note:
     said = built.err + built.out
     if mixed := mixed_wheels(toolkit, system):
         return mixed[0]
+    if "Cannot find compiler 'cl.exe'" in said:
+        message = f"{toolkit} needs MSVC as its host compiler, and cl.exe is not on PATH"
+        return error("missing-compiler", message, system.platform.how_to_get_a_compiler)
     for name, pattern in _MISSING.items():
         if found := re.search(pattern, said):
             fix = COMPONENTS[name].how_to_install(toolkit.release)

@@ -55,7 +55,9 @@ def _disagreement(system: System, found: dict[str, Toolkit]) -> list[Note]:
     in_home = system.which(os.path.join(home, "bin", "nvcc"))
     if in_home is None:
         first = next(iter(found.values()), None)
-        fix = f"export CUDA_HOME={first.root}" if first else "unset it, or install a toolkit there"
+        fix = "unset it, or install a toolkit there"
+        if first:
+            fix = system.platform.assignment.format("CUDA_HOME", first.root)
         return [warning("cuda-home-differs", f"CUDA_HOME is {home}, which has no bin/nvcc", fix)]
     paths = (os.path.realpath(nvcc) for nvcc in (on_path, in_home) if nvcc)
     releases = [found[path].release for path in paths if path in found]
@@ -65,4 +67,4 @@ def _disagreement(system: System, found: dict[str, Toolkit]) -> list[Note]:
         f"CMake uses the nvcc on PATH (CUDA {releases[0]}), "
         f"and torch the one in CUDA_HOME (CUDA {releases[1]})"
     )
-    return [warning("cuda-home-differs", message, 'export PATH="$CUDA_HOME/bin:$PATH"')]
+    return [warning("cuda-home-differs", message, f"put {os.path.dirname(in_home)} first on PATH")]

@@ -126,7 +126,8 @@ class _Checker:
             return None
         fix = how_to_install_header(path, self._toolkit.release if self._toolkit else None)
         if folder := self._paths.folder_with(path):
-            fix = f"it is in {folder}, which is not searched: export CPATH={folder}:$CPATH"
+            variable = self._system.platform.include_variable
+            fix = f"it is in {folder}, which is not searched: add that folder to {variable}"
         return _Lack(f"found no {path} in {some(self._paths.includes, 3)}", fix)
 
 

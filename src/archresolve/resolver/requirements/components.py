@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ...base.platform import HERE
 from ...cuda.releases import Release
 from ...mlu.toolkit import LIBRARIES
 
@@ -30,10 +31,8 @@ class Component(NamedTuple):
         develop = self.package + ("-dev" if self.library else "")
         conda, apt = _OUTSIDE_THE_TOOLKIT.get(self.name, (develop, develop + pinned))
         pin = f" cuda-version={release}" if release else ""
-        return (
-            f"`conda install -c conda-forge {conda}{pin}`, `apt install {apt.format(major)}` "
-            f"or `pip install nvidia-{stem}{suffix}`"
-        )
+        install = HERE.installing(conda + pin, apt.format(major))
+        return f"{install}, or `pip install nvidia-{stem}{suffix}`"
 
 
 COMPONENTS = {
@@ -86,5 +85,5 @@ def how_to_install_header(path: str, release: Release | None) -> str:
     install = "install the package that has it"
     for starts, (conda, apt) in _PACKAGES_OF_HEADER.items():
         if path.startswith(starts):
-            install = f"`apt install {apt}` or `conda install -c conda-forge {conda}`"
-    return f"{install}, and add its include folder to CPATH"
+            install = HERE.installing(conda, apt)
+    return f"{install}, and add its include folder to {HERE.include_variable}"
