@@ -107,7 +107,6 @@ def test_a_guard_states_the_requirement(check, project, arguments, level, lesser
     built.configure(f"-DARCHRESOLVE_CPU={level}", *arguments())
     assert finding(check(built.built("guarded"), "--cpu", lesser, status=1))["evidence"] == "guard"
     assert check(built.built("guarded"), "--cpu", level)["verdict"] == "nothing-found"
-    assert check(built.built("bare"), "--cpu", "armv8-a")["verdict"] == "not-judged"
 
 
 def test_a_guards_approval_does_not_hide_other_evidence(check):

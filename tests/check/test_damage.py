@@ -74,7 +74,7 @@ def test_no_mutation_of_a_wheel_escapes(destination):
         (b"", 2, "not a kind of file that can be checked"),
         (b"PK\3\4 cut", 2, "is damaged"),
         (Path("/bin/sh").read_bytes()[:5000], 2, "is damaged: it refers to"),
-        (b"MZ\x90\0" + bytes(200), 0, "not judged: it is a Windows binary"),
+        (b"MZ\x90\0" + bytes(200), 2, "is damaged: it has no PE header"),
     ],
     ids=["empty", "wheel", "cut", "windows"],
 )

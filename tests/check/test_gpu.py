@@ -27,6 +27,15 @@ def h100():
     return "--machine", "h100"
 
 
+def test_the_device_code_of_a_dll(check):
+    fatbin = build(None, "k.fatbin", "-fatbin", *gencode("sm_80"))
+    source = f'.section .nv_fatb,"dr"\n.incbin "{fatbin}"\n'
+    compiler = tools.program("x86_64-w64-mingw32-g++-posix")
+    tools.run(compiler, "-shared", "-x", "assembler", "-", "-o", "k.dll", input=source)
+    assert check("k.dll", "--gpu", "A100")["files"][0]["targets"] == ["sm_80"]
+    assert check("k.dll", "--gpu", "H100", status=1)["verdict"] == "fails"
+
+
 def evidence(result):
     return [finding["evidence"] for finding in result["files"][0]["findings"]]
 

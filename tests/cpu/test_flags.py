@@ -65,12 +65,45 @@ def test_what_the_assembler_cannot_encode_is_dropped_with_a_note(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("level", "flags"),
-    [("x86-64-v2", []), ("avx", ["/arch:AVX"]), ("x86-64-v3+avxvnni", ["/arch:AVX2"])],
+    ("version", "level", "flags"),
+    [
+        ("19.29", "x86-64-v2", []),
+        ("19.40", "x86-64-v2", ["/arch:SSE4.2"]),
+        ("19.40", "avx", ["/arch:AVX"]),
+        ("19.40", "x86-64-v3+avxvnni", ["/arch:AVX2"]),
+        ("19.40", "x86-64-v4+avx10.1", ["/arch:AVX512"]),
+        ("19.44", "x86-64-v4+avx10.2", ["/arch:AVX10.1"]),
+    ],
 )
-def test_msvc_gets_its_own_steps(level, flags):
-    banner = "Microsoft (R) C/C++ Optimizing Compiler Version 19.40.33811 for x64"
+def test_msvc_gets_the_steps_that_its_version_has(version, level, flags):
+    banner = f"Microsoft (R) C/C++ Optimizing Compiler Version {version}.33811 for x64"
     assert cpu(cpu=level, cxx=tools.script("cl", f"echo '{banner}' >&2"))[0].flags == flags
+
+
+@pytest.mark.slow
+def test_clang_cl_gets_flags_that_it_follows():
+    compiler = tools.program("clang-cl-19")
+    flags = cpu(cpu="x86-64-v3", cxx=compiler)[0].flags
+    assert tools.run(compiler, *flags, "/WX", "/EP", "/Tp-", input="__AVX2__").stdout.split() == ["1"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["aarch64-linux-gnu-g++", "clang++-19"])
+@pytest.mark.parametrize(
+    ("level", "header", "call"),
+    [
+        ("armv8-a+aes+sha2", "arm_neon", "vaeseq_u8(vdupq_n_u8(1), vdupq_n_u8(2))"),
+        ("armv8.5-a+rng", "arm_acle", "__rndr(nullptr)"),
+        ("armv9-a+sve2-bitperm", "arm_sve", "svbdep(svdup_u8(1), svdup_u8(2))"),
+    ],
+)
+def test_arm_intrinsics_compile(name, level, header, call):
+    target = "--target=aarch64-linux-gnu" if "clang" in name else ""
+    compiler = tools.script("c++", f'exec {tools.program(name)} {target} "$@"')
+    flags = cpu(cpu=level, cxx=compiler)[0].flags
+    assert flags[0].startswith(f"-march={level.partition('+')[0]}")
+    source = f"#include <{header}.h>\nauto f() {{ return {call}; }}\n"
+    tools.run(compiler, *flags, "-c", "-x", "c++", "-", input=source)
 
 
 @pytest.mark.parametrize("variable", ["CIBUILDWHEEL", "CONDA_BUILD", "DEB_BUILD_ARCH"])

@@ -118,6 +118,19 @@ def test_a_driver_that_hangs_is_given_up_and_killed(gpus, tmp_path):
     assert is_gone((tmp_path / "hanging.pid").read_text())
 
 
+def test_a_slow_answer_is_awaited_if_the_time_limit_is_raised(gpus, monkeypatch):
+    gpus()
+    tools.script("bin/nvidia-smi", f"sleep 4\n{OLD_SMI}")
+    monkeypatch.setenv("PATH", f"{os.getcwd()}/bin:{os.environ['PATH']}")
+    monkeypatch.delenv("LD_LIBRARY_PATH")
+    said = tools.archresolve("--cpu", "off", "--nvcc", "12.4").said
+    assert "ARCHRESOLVE_TIMEOUT=30" in said and "there may be one all the same" in said
+    monkeypatch.setenv("ARCHRESOLVE_TIMEOUT", "60")
+    assert "Tesla P40" in tools.archresolve("--cpu", "off", "--nvcc", "12.4").said
+    monkeypatch.setenv("ARCHRESOLVE_TIMEOUT", "1m")
+    assert "give whole seconds" in tools.archresolve(status=2).said
+
+
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_an_interrupt_leaves_no_child(gpus, tmp_path, number, status):
     gpus(P40, routes=BOTH, fault="hang")

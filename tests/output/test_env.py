@@ -2,6 +2,9 @@
 
 import sys
 
+import os
+from pathlib import Path
+
 import pytest
 from support import tools
 from support.run import write
@@ -47,3 +50,17 @@ def test_the_users_march_stays_their_choice(monkeypatch):
     monkeypatch.setenv("CXXFLAGS", "-march=x86-64-v2")
     said = after("", "", then="echo $CXXFLAGS; archresolve --print cpu-level; echo ${CFLAGS##* }")
     assert said.split() == ["-march=x86-64-v2", "x86-64-v2", "-march=x86-64-v2"]
+
+
+@pytest.mark.slow
+def test_powershell_gets_each_value_as_it_is(monkeypatch):
+    own = "-DA='$b' -DC=\u2019`d"
+    monkeypatch.setenv("CXXFLAGS", own)
+    lines = tools.archresolve("--cuda", "off", "--cpu", "x86-64-v3", "--print", "env-powershell")
+    Path("lines").write_text(lines.stdout)
+    command = "Get-Content lines | Out-String | Invoke-Expression; $env:CXXFLAGS"
+    env = {**os.environ, "POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
+    env |= {"DOTNET_ROOT": str(tools.installed("powershell") / "lib/dotnet"), "CXXFLAGS": ""}
+    env["DOTNET_SYSTEM_GLOBALIZATION_INVARIANT"] = "1"
+    said = tools.run(tools.installed("powershell") / "bin/pwsh", "-c", command, env=env).stdout
+    assert own in said and "-march=x86-64-v3" in said

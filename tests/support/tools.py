@@ -130,8 +130,13 @@ def embedded(path):
     return {f"{'sm' if kind == 'elf' else 'compute'}_{name}" for kind, name in found}
 
 
+def installed(name):
+    """A folder that scripts/install-test-tools has filled."""
+    return _found(FOLDER / name / ".complete", name).parent
+
+
 def rocm():
-    return _found(FOLDER / "rocm/.complete", "ROCm").parent
+    return installed("rocm")
 
 
 def offloaded(path):
