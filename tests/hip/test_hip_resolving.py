@@ -11,6 +11,10 @@ from support.resolving import resolve_on, settings_on, system_here
 
 import archresolve
 from archresolve.base.build import Build, GpuBuild
+from archresolve.check import report
+from archresolve.check.judge import Examined
+from archresolve.check.verdict import Judged
+from archresolve.cli.value import value
 from archresolve.doctor.diagnose import diagnose
 from archresolve.hip import pasted
 from archresolve.hip.card_table import CHIPS
@@ -18,6 +22,7 @@ from archresolve.hip.detect import detect
 from archresolve.hip.targets import GENERICS, parse_targets
 from archresolve.machines.vendor import parse_card
 from archresolve.machines.vendors import VENDORS
+from archresolve.settings import sources
 
 USED = Build(gpus={"hip": GpuBuild(is_used=True)})
 RX7900, RAPHAEL, MI250 = 110000, 100306, 90010
@@ -50,6 +55,30 @@ def named(**keywords):
         ("Radeon AI PRO R9700", "gfx1201"),
         ("Navi 21 [Radeon RX 6800/6800 XT / 6900 XT]", "gfx1030"),
         ("GFX90A", "gfx90a"),
+        ("Radeon Pro 5600M", "gfx1011"),
+        ("Radeon RX 5600M", "gfx1010"),
+        ("Radeon Pro Vega 20", "gfx904"),
+        ("Vega 12 [Radeon Pro Vega 20]", "gfx904"),
+        ("Vega 20 [Radeon Pro Vega II]", "gfx906"),
+        ("Vega 10 XL/XT [Radeon RX Vega 56/64]", "gfx900"),
+        ("AMD Radeon RX Vega (RADV VEGA10)", "gfx900"),
+        ("Radeon Pro Vega 64", "gfx900"),
+        ("Radeon Pro VII", "gfx906"),
+        ("AMD Radeon(TM) Vega 10 Graphics", "gfx902"),
+        ("Radeon 610M", "gfx1036"),
+        ("Krackan [Radeon 840M / 860M Graphics]", "gfx1152"),
+        ("Ryzen AI Max+ 395", "gfx1151"),
+        ("AMD RYZEN AI MAX+ PRO 395 w/ Radeon 8060S", "gfx1151"),
+        ("AMD Ryzen 5 7600 with Radeon 610M", "gfx1036"),
+        ("Ryzen 5 5600XT + RX 6600", "gfx1032"),
+        ("Navi31", "gfx1100"),
+        ("8xMI300X", "gfx942"),
+        ("AMD_Instinct_MI300X", "gfx942"),
+        ("ASUS Phoenix Radeon RX 550", "gfx803"),
+        ("Sapphire Nitro+ 7800 XT", "gfx1101"),
+        ("Radeon 7600M XT", "gfx1102"),
+        ("Radeon PRO W7900", "gfx1100"),
+        ("AMD Radeon RX 6700 XT (gfx1030)", "gfx1030"),
     ],
 )
 def test_names(name, gfx):
@@ -60,6 +89,33 @@ def test_names(name, gfx):
 def test_an_unknown_name_is_refused_with_amds_own_tool(name):
     said = tools.archresolve("gpu", name, status=2).stderr
     assert "rocminfo" in said and "nvidia-smi" not in said
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("AMD Ryzen 9 7900X", "is a CPU"),
+        ("AMD Ryzen 5 7600", "is a CPU"),
+        ("Ryzen 5 5600XT", "is a CPU"),
+        ("AMD R5 5600XT", "is a CPU"),
+        ("AMD 7900X", "not an AMD card that"),
+        ("Radeon HD 7700", "not an AMD card that"),
+        ("Radeon HD 6800 XT", "not an AMD card that"),
+        ("Caicos [Radeon HD 6450/7450/8450 / R5 230 OEM]", "not an AMD card that"),
+        ("Vega 20", "not an AMD card that"),
+        ("GeForce 6800 XT", "not a card that"),
+        ("Radeon 840M", "several chips: gfx1152, gfx1153"),
+        ("NVIDIA RTX 4090 on AMD Ryzen 9 7900X", "more than one"),
+        ("RTX 4090 / RX 7900 XTX", "more than one"),
+        ("RX 7900 XTX + RX 9999", "more than one"),
+        ("Navi 31 and RX 6600", "more than one"),
+        ("RTX 4090 + RX 7900 XTX", "several makers"),
+        ("H100 + MI300X", "several makers"),
+    ],
+)
+def test_a_name_that_is_not_of_one_chip_is_refused(name, reason):
+    with pytest.raises(archresolve.ResolveError, match=reason):
+        parse_card(name, VENDORS)
 
 
 def test_the_gpu_command():
@@ -89,6 +145,20 @@ def test_an_amd_card_has_no_cuda_list():
             "03:00.0 Display controller: Advanced Micro Devices, Inc. [AMD/ATI] Navi 33",
             ["gfx1102"],
         ),
+        ("01:00.0 Display controller: Advanced Micro Devices, Inc. [AMD/ATI] Radeon HD 6450", [""]),
+        ("  Device 0: AMD Radeon RX 6700 XT, gfx1030 (0x1030), VMM: no", ["gfx1030"]),
+        (
+            "  Name: gfx1030\n  Marketing Name: AMD Radeon RX 6700 XT\n"
+            "03:00.0 Display controller: Advanced Micro Devices, Inc. [AMD/ATI] Navi 22",
+            ["gfx1030"],
+        ),
+        ("gfx1100\ngfx1036", ["gfx1100", "gfx1036"]),
+        ("$ amdgpu-arch\ngfx1100\nsupported:\ngfx906", ["gfx1100"]),
+        ("Vulnerability Tsx async abort: Not affected\ngfx1100", ["gfx1100"]),
+        ("my cards\ngfx000\ngfx1100", ["gfx1100"]),
+        ("supported:\n  gfx906\n  gfx1030", []),
+        ("Available CPUs for this target:\n\n\tgfx1010\n\tgfx1011", []),
+        ("valid values of --offload-arch:\ngfx906", []),
         ("cmake -DGPU_TARGETS=gfx1100 --offload-arch=gfx90a", []),
         (
             "Supported: gfx900, gfx906\nTensile_gfx1030.dat\nAMD Ryzen 7 with Radeon Graphics",
@@ -158,6 +228,39 @@ def test_a_machine_with_both_vendors_gets_both_answers(rocm, gpus):
     amd.plug(RX7900)
     plan = resolve_on({"cpu": "off", "nvcc": "12.4"})
     assert (plan.cuda.sms, plan.hip.architectures, plan.notes) == ([89], ["gfx1100"], ())
+
+
+def test_the_routes_name_amd_only_where_it_has_a_part(rocm):
+    def routes(build):
+        return " ".join(resolve_on({"cpu": "off", "cuda": "off"}, build).attempts)
+
+    assert "KFD" not in routes(Build()) and "KFD" in routes(USED)
+    amd.plug(RX7900)
+    assert "KFD" in routes(Build())
+
+
+def test_cuda_says_whose_the_cards_are():
+    def warned(**keywords):
+        own = sources.from_keywords({"nvcc": "12.4", **keywords})
+        plan, _ = value("cuda-architectures", own, system_here())
+        return plan.notes[0].message
+
+    assert warned().startswith("no GPU was found") and "AMD" not in warned()
+    amd.plug(RX7900)
+    assert warned().startswith("no NVIDIA GPU was found") and "(gfx1100) is an AMD card" in warned()
+    Path("m").write_text("gfx90a\ngfx1100")
+    said = warned(machine="m")
+    assert "no known NVIDIA GPU" in said and "gfx90a, gfx1100 are AMD cards" in said
+
+
+@pytest.mark.parametrize(
+    ("target", "is_for_amd_card", "gpu"),
+    [("sm_89", False, "a GPU"), ("sm_89", True, "an NVIDIA GPU"), ("gfx90a", False, "an AMD GPU")],
+)
+def test_check_says_which_gpu_the_target_lacks(target, is_for_amd_card, gpu):
+    file = Judged("a.o", (), (target,), is_for_amd_card=is_for_amd_card)
+    said = report.render(Examined("a.o", [file], []))
+    assert f"on {gpu}: not judged: the target names none" in said
 
 
 def test_a_snapshot_keeps_the_cards():

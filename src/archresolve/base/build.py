@@ -56,6 +56,7 @@ class Purpose(NamedTuple):
     runs_on: RunsOn
     cpu_family: str
     reason: str = ""  # for a package or a cross build: what shows that it is one
+    has_other_makers_gpu: bool = False  # as the vendor that decides sees it
 
     @property
     def is_described(self) -> bool:

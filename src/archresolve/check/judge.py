@@ -128,6 +128,7 @@ def judge(name: str, data: Span, destination: Destination) -> Judged:
         findings=(*on_gpus, *on_amd, *judged.findings),
         targets=(*_target_names(code.loaded), *map(str, gfx)),
         relocatable_targets=_target_names(code.relocatable),
+        is_for_amd_card=bool(cards),
     )
 
 

@@ -83,13 +83,22 @@ def _details(file: Judged, indent: str) -> Iterator[str]:
     if file.cpu_variants:
         yield f"{indent}CPU variants, chosen at run time: {' '.join(file.cpu_variants)}"
     if file.targets and not any(finding.part == "gpu" for finding in file.findings):
-        yield f"{indent}on a GPU: not judged: the target has none of that make, or it has no kernel"
+        why = "the target names none, or the file has no kernel"
+        yield f"{indent}on {_gpu_for(file)}: not judged: {why}"
     elif not file.findings:
         yield f"{indent}it has no device code, and no CPU was given"
     for finding in file.findings:
         yield indent + _sentence(finding)
         if finding.fix:
             yield f"{indent}  fix: {finding.fix}"
+
+
+def _gpu_for(file: Judged) -> str:
+    """The maker is named only where there is an AMD part to tell it from."""
+    is_hip = [target.startswith("gfx") for target in file.targets]
+    if all(is_hip):
+        return "an AMD GPU"
+    return "an NVIDIA GPU" if file.is_for_amd_card and not any(is_hip) else "a GPU"
 
 
 def _sentence(finding: Finding) -> str:

@@ -73,6 +73,7 @@ class Judged(NamedTuple):
     needed: tuple[str, ...] = ()
     exports: int = 0  # a digest of the exported functions' names; 0 for none
     optional: bool = False  # it fails, but is not known to be loaded
+    is_for_amd_card: bool = False  # the target has one
 
     @property
     def grade(self) -> Grade:

@@ -102,5 +102,8 @@ def _why_portable(mode: Mode, purpose: Purpose) -> tuple[str, Note]:
     if purpose.is_for_unknown_machines and not looked_here:
         report = warning if mode is Mode.NATIVE else note
         return purpose.reason, report("cuda-portable", f"{purpose.reason}; {effect}", _NAME_IT)
-    why = "the machine files name no known GPU" if purpose.is_described else "no GPU was found"
+    gpu = "NVIDIA GPU" if purpose.has_other_makers_gpu else "GPU"
+    why = (
+        f"the machine files name no known {gpu}" if purpose.is_described else f"no {gpu} was found"
+    )
     return why, warning("no-gpu", f"{why}; {effect}", _NAME_IT)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "IS_IN_EVERY_SNAPSHOT",
+    "IS_QUICK_TO_DETECT",
     "LISTING_COMMAND",
     "MAKER",
     "NAME",
@@ -43,6 +44,7 @@ TITLE = "CUDA"
 MAKER = "NVIDIA"
 SNAPSHOT_KEY = "nvidia"
 IS_IN_EVERY_SNAPSHOT = True
+IS_QUICK_TO_DETECT = False
 LISTING_COMMAND = "nvidia-smi -L"
 
 

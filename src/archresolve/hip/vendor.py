@@ -23,6 +23,7 @@ TITLE = "HIP"
 MAKER = "AMD"
 SNAPSHOT_KEY = "amd"
 IS_IN_EVERY_SNAPSHOT = False
+IS_QUICK_TO_DETECT = True
 LISTING_COMMAND = "rocminfo"
 
 _NOT_LOOKED_FOR = Toolchains()

@@ -4,11 +4,12 @@ A vendor's values are its own, and are only ever handed back to it. The small pr
 the resolver reads of them.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from ..base.build import GpuBuild, Purpose
-from ..base.notes import InputError, Note
+from ..base.notes import InputError, Note, bad_input
 from ..base.search import Search
 from ..settings.values import Mode, Settings
 
@@ -51,6 +52,7 @@ class Vendor(Protocol):
     MAKER: str
     SNAPSHOT_KEY: str
     IS_IN_EVERY_SNAPSHOT: bool  # if not, only in that of a machine with such a card
+    IS_QUICK_TO_DETECT: bool  # no driver is asked
     LISTING_COMMAND: str  # prints something that read_pasted() knows
 
     def parse_card(self, text: str) -> object | None:
@@ -92,6 +94,23 @@ class NamedCard(NamedTuple):
 
 
 def parse_card(text: str, vendors: Sequence[Vendor]) -> NamedCard:
+    """One card. Each vendor would read its own out of "H100 + MI300X", and miss the other."""
+    pieces = re.split(r"[+&]| (?:and|or|plus|with) ", text[:200])
+    if len(pieces) > 1 and len({_maker(piece, vendors) for piece in pieces} - {""}) > 1:
+        message = f"{text[:80]!r} names cards of several makers"
+        fix = "give each card's name alone, in a --gpu of its own"
+        raise bad_input("ambiguous-gpu", message, fix)
+    return _first_to_know(text, vendors)
+
+
+def _maker(text: str, vendors: Sequence[Vendor]) -> str:
+    try:
+        return _first_to_know(text, vendors).vendor.MAKER
+    except InputError:
+        return ""
+
+
+def _first_to_know(text: str, vendors: Sequence[Vendor]) -> NamedCard:
     """If no vendor knows the name, the last one that may own it gives the reason."""
     refusals = []
     for vendor in vendors:

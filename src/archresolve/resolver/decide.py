@@ -27,7 +27,7 @@ def decide(request: Request, facts: Facts) -> Plan:
         refuse_warnings(notes)
     others = [value for value in request.settings.values if value not in request.machines]
     settings = (*others, *facts.machine_values)
-    attempts = tuple(_attempts(facts))
+    attempts = tuple(_attempts(request, facts))
     return Plan(gpus, cpu_plan, tuple(notes), facts.fleet, facts.neuware, settings, attempts)
 
 
@@ -58,11 +58,13 @@ def _gpu_plan(vendor: Vendor, request: Request, facts: Facts) -> tuple[object | 
             fix = f"if it has one, add its `{vendor.LISTING_COMMAND}` output"
             notes = [note("machine-without-gpu", message, fix)]
     build = facts.build.gpu(vendor.NAME)
-    plan, decided = vendor.decide(asked, machines, found.toolchains, build, facts.purpose)
+    others = others_cards(vendor, request, facts.fleet)
+    purpose = facts.purpose._replace(has_other_makers_gpu=bool(others))
+    plan, decided = vendor.decide(asked, machines, found.toolchains, build, purpose)
     if any(each.code == "gpu-route-failed" for each in notes):
         doubt = "The driver did not answer, so there may be one all the same"
         decided = [_with_line(each, doubt) if each.code == "no-gpu" else each for each in decided]
-    if others := others_cards(vendor, request, facts.fleet):
+    if others:
         decided = [_with_line(each, others) if each.code == "no-gpu" else each for each in decided]
     return plan, [*notes, *decided]
 
@@ -71,12 +73,15 @@ def others_cards(vendor: Vendor, request: Request, fleet: Fleet) -> str:
     """A sentence on the cards that are not this vendor's. Empty if there are none."""
     for other in request.vendors:
         found = [card for devices in fleet.devices(other.NAME) for card in devices.cards]
-        if other is not vendor and (
-            cards := some(map(str, request.gpus[other.NAME].cards or found))
-        ):
-            return (
-                f"{cards} is an {other.MAKER} card, which runs {other.TITLE} and not {vendor.TITLE}"
+        cards = list(dict.fromkeys(map(str, request.gpus[other.NAME].cards or found)))
+        if other is not vendor and cards:
+            maker = other.MAKER
+            are = (
+                f"are {maker} cards, which run"
+                if len(cards) > 1
+                else f"is an {maker} card, which runs"
             )
+            return f"{some(cards)} {are} {other.TITLE} and not {vendor.TITLE}"
     return ""
 
 
@@ -84,8 +89,12 @@ def _with_line(said: Note, sentence: str) -> Note:
     return said._replace(message=f"{said.message}\n{sentence}.")
 
 
-def _attempts(facts: Facts) -> Iterator[str]:
-    gpus = facts.gpus.values()
+def _attempts(request: Request, facts: Facts) -> Iterator[str]:
+    gpus = [
+        facts.gpus[vendor.NAME]
+        for vendor in request.vendors
+        if vendor.IS_IN_EVERY_SNAPSHOT or facts.gpus[vendor.NAME].has_a_part
+    ]
     by_part = {
         "CPU": facts.cpu_search.attempts,
         "GPU": [line for found in gpus for line in found.search.attempts],

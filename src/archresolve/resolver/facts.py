@@ -27,6 +27,12 @@ class GpuFacts(NamedTuple):
     search: Search = Search()
     toolchains: Any = None
 
+    @property
+    def has_a_part(self) -> bool:
+        """Whether the machine has such a card, or the build had its compiler looked for."""
+        has_cards = self.devices and self.devices.cards
+        return bool(has_cards or (self.toolchains and self.toolchains.attempts))
+
 
 class Facts(NamedTuple):
     build: Build

@@ -66,8 +66,11 @@ def _at_gpus(vendor: Vendor, request: Request, facts: Facts, system: System) -> 
     is_wanted = vendor.NAME in facts.parts and asked.mode is not Mode.OFF
     if request.names_only_others_cards(vendor.NAME) and not asked.implies_use:
         is_wanted &= facts.build.gpu(vendor.NAME).wants_an_answer
+    # Another vendor that finds no card of its own says whose cards there are.
+    is_beside_other = vendor.NAME not in facts.parts and not facts.parts.isdisjoint(request.gpus)
     needs_devices = (
         (is_wanted and not asked.cards)
+        or (is_beside_other and vendor.IS_QUICK_TO_DETECT)
         or DEVICES in facts.parts
         or vendor in cpu.depends_on_gpus(request, facts)
     )
