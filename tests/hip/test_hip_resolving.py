@@ -110,6 +110,7 @@ def test_an_unknown_name_is_refused_with_amds_own_tool(name):
         ("RX 7900 XTX + RX 9999", "more than one"),
         ("Navi 31 and RX 6600", "more than one"),
         ("RTX 4090 + RX 7900 XTX", "several makers"),
+        ("A100/MI300X", "more than one"),
         ("H100 + MI300X", "several makers"),
     ],
 )

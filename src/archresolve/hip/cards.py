@@ -12,7 +12,10 @@ _IS_AMDS = (
     r"\b(?:amd|radeon|instinct|navi\d*|vega\d*|gfx\w*|rx ?\d+\w*|mi ?\d+[ax]?|[wr][5-9]\d{3}"
     r"|ryzen)\b"
 )
-_OTHER_MAKERS = r"\b(?:nvidia|geforce|[rg]tx|quadro|tesla|arc)(?![a-z])"
+_OTHER_MAKERS = (
+    r"\b(?:nvidia|geforce|[rg]tx|quadro|tesla|arc)(?![a-z])"
+    r"|\b(?:(?:g?[bh]|[apv])[1238]00|[lt]40?s?)\b"
+)
 # A Ryzen's number is often a Radeon's too. An AI Max is the only one that is known by its own.
 _CPU = (
     r"\b(?:(?:ryzen|epyc|athlon|threadripper)(?:[ -]?(?:threadripper|ai|pro|hx|[3579]\b))*"
