@@ -5,6 +5,7 @@ function(_archresolve_watch)
     variable_watch(CMAKE_CUDA_COMPILER_WORKS _archresolve_after_cuda)
     variable_watch(CMAKE_CUDA_ARCHITECTURES _archresolve_on_list)
     variable_watch(CMAKE_HIP_COMPILER _archresolve_before_hip)
+    variable_watch(PACKAGE_PREFIX_DIR _archresolve_before_hip_package) # a package sets it first
 endfunction()
 
 # Replaces `native` as it is set, and counts the reads that are neither CMake's modules' nor ours.

@@ -23,7 +23,8 @@ endfunction()
 # HIP can also be compiled by nvcc, and then its lists hold SMs.
 function(_archresolve_is_hip_for_amd out)
     set(${out} TRUE PARENT_SCOPE)
-    if("${CMAKE_HIP_PLATFORM};$ENV{HIP_PLATFORM};${CMAKE_HIP_COMPILER}" MATCHES "nvidia|nvcc|spirv")
+    set(platforms "${CMAKE_HIP_PLATFORM};${HIP_PLATFORM};$ENV{HIP_PLATFORM}")
+    if("${platforms};${CMAKE_HIP_COMPILER}" MATCHES "nvidia|nvcc|spirv")
         set(${out} FALSE PARENT_SCOPE)
     endif()
 endfunction()
@@ -42,10 +43,11 @@ function(_archresolve_users_hip_variables out)
                 set(default "")
             endif()
             # Other projects have a GPU_TARGETS too, with words of their own.
-            if(
-                "$CACHE{${name}}" MATCHES "^(gfx[0-9]|native$)"
-                AND NOT "$CACHE{${name}}" STREQUAL default
-            )
+            set(words "gfx[0-9]|amdgcnspirv|^native$")
+            if(name STREQUAL "CMAKE_HIP_ARCHITECTURES")
+                set(words ".")
+            endif()
+            if("$CACHE{${name}}" MATCHES "${words}" AND NOT "$CACHE{${name}}" STREQUAL default)
                 list(APPEND users ${name})
                 set(_ArchResolve_DEFAULT_${name} "" CACHE INTERNAL "")
             endif()

@@ -56,6 +56,10 @@ def _reply_to(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
         from .unedited_hip import before_enabling
 
         return before_enabling(query, system)
+    if query.topic == "hip-package":
+        from .unedited_hip import before_package
+
+        return before_package(query, system)
     if query.topic == "finish":
         from .cmake_finish import finish
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..base.notes import InputError
 from ..cuda.parse import parse_targets
+from ..flags import hip_options
 from ..flags.gpu_options import GpuOptions
 from ..flags.line import Line, language_of
 from . import cmake_query, genex
@@ -148,7 +149,7 @@ class Project:
                     shared[language] += _as_flags(self.architectures(target) or GpuOptions())
                 if language == "HIP":
                     listed = self.texts.get(target_key(target.name, HIP_ARCHITECTURES), "")
-                    shared[language] += f" --offload-arch={listed.replace(';', ',')}"
+                    shared[language] += " " + hip_options.as_flag(listed)
                 if language == "CUDA" and target.cuda_output:
                     shared[language] += f" --{target.cuda_output.lower()}"
             own = self.flags(self.source_keys(target, source), target, language)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ..base.build import Build, GpuBuild
 from ..base.environment import Environment
+from ..base.notes import InputError
 from ..flags import cpu_options, cpu_rules
 from ..settings import sources
 from ..settings.table import SETTINGS
@@ -141,6 +142,8 @@ class Query(NamedTuple):
     users_hip_variable: str = ""  # CMAKE_HIP_ARCHITECTURES, GPU_TARGETS or AMDGPU_TARGETS
     projects_hip_list: str = ""
     default_hip_lists: Words = ()  # CMake's own and those that we offered, each with commas
+    hip_package_list: str = ""  # what find_package(hip) is about to read
+    given_hip_lists: Words = ()  # those that we gave that package, each with commas
     hip_goal: str = ""  # from archresolve_hip()
 
     # For archresolve_cpu_variants().
@@ -189,7 +192,7 @@ class Query(NamedTuple):
     def _cxx_flags(self) -> str:
         """To a call, a CPU that the project names counts too, though its `native` does not."""
         users = self.flags_of_user()
-        if self.topic in ("early", "hip", "finish") or cpu_options.read(users).march:
+        if self.topic in ("early", "hip", "hip-package", "finish") or cpu_options.read(users).march:
             return users
         options = " ".join(text.value for text in self.texts if text.scope == CURRENT_OPTIONS)
         march = cpu_options.read(genex.evaluate(options, genex.Context(language="CXX"))).march
@@ -244,6 +247,20 @@ class Query(NamedTuple):
             )
         ]
 
+    def _users_hip_choice(self) -> str:
+        """A list with a word that only the project or the compiler knows is left to them."""
+        listed = self.users_hip_list
+        needs_a_list = self.hip_is_required or self.hip_is_optional  # archresolve_hip() does
+        if needs_a_list or listed in ("", "native"):
+            return listed
+        from ..hip.targets import parse_targets
+
+        try:
+            parse_targets(listed)
+        except InputError:
+            return "off"
+        return listed
+
     def settings(self, env: Environment) -> Settings:
         """Every source together."""
         variables = (
@@ -254,7 +271,7 @@ class Query(NamedTuple):
             ("cuda", self.cudaarchs, Rank.BUILD_ENVIRONMENT, "CUDAARCHS"),
             ("nvcc", self.cuda_compiler, Rank.BUILD_VARIABLE, "CMAKE_CUDA_COMPILER"),
             ("nvcc", self.toolkit_root, Rank.BUILD_VARIABLE, "CUDAToolkit_ROOT"),
-            ("hip", self.users_hip_list, Rank.BUILD_VARIABLE, self.users_hip_variable),
+            ("hip", self._users_hip_choice(), Rank.BUILD_VARIABLE, self.users_hip_variable),
             ("hip", self.projects_hip_list, Rank.CMAKE_ARGUMENT, "CMAKE_HIP_ARCHITECTURES"),
             ("hipcxx", self.hip_compiler, Rank.BUILD_VARIABLE, "CMAKE_HIP_COMPILER"),
         )

@@ -39,6 +39,12 @@ class ProjectOptions(NamedTuple):
     cpu_is_users: bool = False
 
 
+class HipOption(NamedTuple):
+    project: str
+    switch: str
+    name: str
+
+
 class Variant(NamedTuple):
     name: str
     flags: str
@@ -75,6 +81,7 @@ class Reply(NamedTuple):
     hip_defines_early: bool = False  # if not, it only replaces `native`
     hip_outranks_cache: bool = False  # the user's own variable gives way to one of our settings
     hip_is_for_torch: bool = False
+    hip_options: Sequence[HipOption] = ()  # each is to get our list
 
     cpu_level: str = ""
     cpu_spec: str = ""

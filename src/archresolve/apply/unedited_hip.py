@@ -12,12 +12,13 @@ from ..flags.hip_options import HipOptions
 from ..flags.hip_rules import HipGoal, chose_hip, hip_goal
 from ..hip.plan import HipPlan
 from ..hip.targets import Targets
+from ..output.projects import HIP_PROJECTS
 from ..resolver.request import Request
 from ..settings.values import Rank
 from . import cmake_args, genex
 from .cmake_project import FIXED, HIP_ARCHITECTURES, Project, target_key
-from .cmake_query import Query, Target
-from .cmake_reply import Reply, Said
+from .cmake_query import Query, Target, Variable
+from .cmake_reply import HipOption, Reply, Said
 
 
 class _Resolved(NamedTuple):
@@ -43,6 +44,28 @@ def before_enabling(query: Query, system: System) -> tuple[Reply, Sequence[Note]
     return with_list(Reply(), request, query.build(), system), ()
 
 
+def before_package(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
+    """The list for hip::device. None where the package is to read what it would without us."""
+    own = hip_options.of_list(query.hip_package_list)
+    if own.unknown:
+        return Reply(), ()
+    # A project may want only hip::host, so this is not yet a use that can fail.
+    build = query.build()
+    hip = build.gpu("hip")._replace(is_used=own.is_native)
+    if not hip.compiler and Variable("CXX_COMPILER_ID", "Clang") in query.expressions:
+        hip = hip._replace(compiler=query.cxx[0])
+    build = build._replace(gpus={**build.gpus, "hip": hip})
+    request = resolver.parse_request(query.settings(system.env), build, system)
+    plan = _resolve(request, build, system).plan
+    if plan is None:
+        return Reply(), ()
+    goal = hip_goal(request, plan)
+    if not (own or goal.cards or goal.is_chosen):
+        return Reply(), ()
+    new = hip_rules.rewrite(own, goal, plan.compiler, "GPU_TARGETS", is_project_wide=True)
+    return Reply(hip_architectures=list(map(str, new.targets))), new.notes
+
+
 def with_list(reply: Reply, request: Request, build: Build, system: System) -> Reply:
     plan = _resolve(request, build, system).plan
     if plan is None:
@@ -51,6 +74,7 @@ def with_list(reply: Reply, request: Request, build: Build, system: System) -> R
     is_known = bool(goal.cards) or goal.is_chosen
     return reply.with_hip(plan)._replace(
         hip_defines_early=is_known,
+        hip_options=[HipOption(*entry) for entry in HIP_PROJECTS if is_known],
         hip_outranks_cache=chosen_by is None or chosen_by.rank < Rank.BUILD_VARIABLE,
         hip_is_for_torch=goal.is_chosen
         or (is_known and not system.env.chosen("PYTORCH_ROCM_ARCH")),
@@ -62,7 +86,8 @@ def apply(
 ) -> tuple[HipGoal | None, Said]:
     plan, notes = _resolve(request, build, system)
     if plan is None:
-        return None, Said(notes=notes)
+        listed = query.users_hip_list
+        return None, Said([f"HIP {listed} (your list, left as it is)"] if listed else [], notes)
     goal = hip_goal(request, plan)
     edits = _Edits(project, query, plan, goal)
     edits.apply()
@@ -78,6 +103,7 @@ class _Edits:
     def __init__(self, project: Project, query: Query, plan: HipPlan, goal: HipGoal) -> None:
         self._project, self._plan, self._goal = project.cautiously(), plan, goal
         self._defaults = {each.replace(",", ";") for each in query.default_hip_lists}
+        self._given = {HipOptions(), *map(hip_options.of_list, query.given_hip_lists)}
         self.notes: list[Note] = []
         self.uses_ours = False
 
@@ -90,7 +116,14 @@ class _Edits:
             if self._is_hip(target, language)
         ]
         own = [self._own(*user) for user in users]  # before a text that several share is changed
-        is_project_wide = len(set(own)) == 1
+        # What we gave hip::device says nothing of how widely the project means its own list.
+        has_hip_sources = any(language == "HIP" for _, language in users)
+        telling = {
+            listed
+            for (_, language), listed in zip(users, own, strict=True)
+            if language == "HIP" or not (has_hip_sources and listed in self._given)
+        }
+        is_project_wide = len(telling) == 1
         for (target, language), listed in zip(users, own, strict=True):
             self._edit(target, language, listed, is_project_wide=is_project_wide)
 
@@ -106,7 +139,7 @@ class _Edits:
         """What the project itself asks for, in flags or in the target's property."""
         flags = self._project.target_flags(target, language)
         if language == "HIP" and self._property(target) not in self._defaults:
-            flags += " --offload-arch=" + self._property(target).replace(";", ",")
+            flags += " " + hip_options.as_flag(self._property(target))
         return hip_options.read(flags)
 
     def _edit(
@@ -115,6 +148,8 @@ class _Edits:
         project = self._project
         if language == "HIP" and not (own or genex.is_true(self._property(target))):
             return  # OFF, with flags that cannot be seen
+        if own.unknown:
+            return
         new = self._rewrite(own, target.name, is_project_wide=is_project_wide)
         # A text only loses targets, since others may share it. What is added goes on the target.
         for key in project.target_keys(target, language):
@@ -139,5 +174,5 @@ class _Edits:
         compiler = self._plan.compiler
         new = hip_rules.rewrite(own, self._goal, compiler, origin, is_project_wide=is_project_wide)
         self.notes += (each for each in new.notes if each not in self.notes)
-        self.uses_ours |= new.is_ours
+        self.uses_ours |= new.is_ours or (own in self._given and own.targets == self._goal.targets)
         return new.targets

@@ -168,11 +168,26 @@ def _gpu_change(own: GpuOptions, new: Targets) -> str:
 
 def for_hip(call: Call, goal: HipGoal, plan: HipPlan) -> Edited:
     own = hip_options.read(call.hip_flags)
+    takes_one = _writes_a_file_for_each_target(call) and len(own.targets) < 2
+    if own.unknown or (takes_one and any(t.processor in call.output for t in own.targets)):
+        return Edited(call)  # a file that is named for its chip is going to be looked for
     is_list = goal.choice is GpuChoice.LIST
     new = hip_rules.rewrite(own, goal, plan.compiler, "the build's line", is_project_wide=is_list)
+    if takes_one:
+        kept = [target for target in own.targets if target in new.targets] or new.targets[:1]
+        new = new._replace(targets=new.targets.of(kept))
     flags = plan._replace(targets=new.targets).flags
     if own == HipOptions(new.targets) and set(flags[len(new.targets) :]) <= set(call.words):
         return Edited(call, notes=new.notes, uses_ours=new.is_ours)
     rest = call.with_options(option for option in call.options if not option.names_gfx)
     change = f"replaced HIP {own} with {new.targets}"
     return Edited(rest.with_first(flags), change, new.notes, new.is_ours)
+
+
+def _writes_a_file_for_each_target(call: Call) -> bool:
+    """Device code alone is bundled only as an object, and -o cannot name several files."""
+    words = set(call.words)
+    if words.isdisjoint(("--cuda-device-only", "--offload-device-only")):
+        return False
+    is_unbundled = not words.isdisjoint(("-S", "-E", "-emit-llvm", "--no-gpu-bundle-output"))
+    return is_unbundled and "--gpu-bundle-output" not in words

@@ -1,13 +1,14 @@
 """Reading and replacing the gfx targets among clang's or hipcc's options."""
 
 import functools
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..hip.targets import Targets, known_targets
 from . import text
 
-_ONE = r"(?:gfx[\w-]+(?::\w+[+-])*|native)"
+_ONE = r"(?!sm_)\w[\w-]*(?::\w+[+-])*"  # clang takes CUDA's targets by the same options
 _TARGET = text.pattern(rf"--(?:offload-arch|amdgpu-target|cuda-gpu-arch)={_ONE}(?:,{_ONE})*")
 _AS_HIP = text.pattern(r"-x[ ;]?hip|--hip-link")
 
@@ -15,22 +16,36 @@ _AS_HIP = text.pattern(r"-x[ ;]?hip|--hip-link")
 class HipOptions(NamedTuple):
     targets: Targets = Targets()
     is_native: bool = False
+    unknown: tuple[str, ...] = ()  # such as amdgcnspirv; a list that has any is left alone
 
     def __bool__(self) -> bool:
-        return bool(self.targets or self.is_native)
+        return bool(self.targets or self.is_native or self.unknown)
 
     def __str__(self) -> str:
-        return ";".join(filter(None, ["native" * self.is_native, str(self.targets)])) or "default"
+        words = ["native" * self.is_native, str(self.targets), *self.unknown]
+        return ";".join(filter(None, words)) or "default"
 
 
 def of_words(words: Sequence[str]) -> HipOptions:
-    return HipOptions(known_targets(words), "native" in words)
+    unknown = (word for word in words if word not in ("", "native") and not known_targets([word]))
+    return HipOptions(known_targets(words), "native" in words, tuple(dict.fromkeys(unknown)))
+
+
+def of_list(listed: str) -> HipOptions:
+    return of_words(re.split("[;,]", listed))
+
+
+def as_flag(architectures: str) -> str:
+    """What CMake makes of a target's HIP_ARCHITECTURES."""
+    if re.fullmatch(r"|0|OFF|NO?|FALSE|IGNORE|(.*-)?NOTFOUND", architectures.upper()):
+        return ""
+    return "--offload-arch=" + architectures.replace(";", ",")
 
 
 @functools.lru_cache(4096)
 def read(flags: str) -> HipOptions:
     """`native` is also CUDA's word, so it counts only on a line that is known to be HIP."""
-    if "gfx" not in flags and "=native" not in flags:
+    if not any(sign in flags for sign in ("gfx", "=native", "--offload-arch=")):
         return HipOptions()
     values = (flag.partition("=")[2] for flag in text.find(_TARGET, flags))
     return of_words(",".join(values).split(","))
@@ -46,6 +61,8 @@ def with_only(flags: str, targets: Targets) -> str:
 
     def kept(flag: str) -> str:
         option, _, listed = flag.partition("=")
+        if of_list(listed).unknown:
+            return flag
         words = [word for word in listed.split(",") if set(known_targets([word])) & set(targets)]
         return f"{option}={','.join(words)}" if words else ""
 

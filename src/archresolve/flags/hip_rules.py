@@ -102,17 +102,28 @@ def main_list(lines: Sequence[Line]) -> HipOptions:
 
 def judge(lines: Sequence[Line], goal: HipGoal) -> list[Note]:
     lines = [line for line in lines if line.is_for_hip]
-    fix = "set the project's own option for its GPU targets, or " + setting(
-        "hip", f"'{goal.targets}'"
-    )
-    if missed := [line for line in lines if line.hip.is_native or not line.hip]:
-        message = f"{_names(missed)} is built for HIP's {missed[0].hip}, and not for {goal.targets}"
+    fix: str = "set the project's own option for its GPU targets"
+    if missed := [line for line in lines if _is_missed(line.hip, goal)]:
+        built = missed[0].hip if missed[0].hip.unknown else f"HIP's {missed[0].hip}"
+        message = f"{_names(missed)} is built for {built}, and not for {goal.targets}"
         return [warning("choice-not-reached", message, fix)]
+    if goal.choice is not GpuChoice.LIST:
+        fix += ", or " + setting("hip", f"'{goal.targets}'")
+    lines = [line for line in lines if line.hip.targets and not line.hip.unknown]
     if not lines:
         return []
     main = main_list(lines)
     origin = _names([line for line in lines if line.hip == main])
     return [each._replace(fix=fix) for each in coverage(main.targets, origin, goal.wanted)]
+
+
+def _is_missed(listed: HipOptions, goal: HipGoal) -> bool:
+    """OFF and unknown words are left alone, which matters only against the user's choice."""
+    if listed.is_native:
+        return True
+    is_left_alone = bool(listed.unknown) or not listed
+    serves = all(listed.targets.serve(card.gfx) for card in goal.wanted)
+    return is_left_alone and goal.is_chosen and not serves
 
 
 def _names(lines: Sequence[Line]) -> str:

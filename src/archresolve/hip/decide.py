@@ -44,7 +44,11 @@ def decide(
         if is_asked:
             raise
         return None, [each._replace(severity="note") for each in failure.notes]
-    notes += [*toolchains.notes, *_unidentified(cards)] if compiler else [NO_COMPILER]
+    notes += (
+        [*toolchains.notes, *_unidentified(cards)]
+        if compiler
+        else [*toolchains.notes] or [NO_COMPILER]
+    )
     if not is_asked:  # the build may well have no HIP, and `strict` must not stop it
         notes = [each._replace(severity="note") for each in notes]
     return plan, notes

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 
 from ..base.build import GpuBuild
-from ..base.notes import bad_input, setting, unmet, warning
+from ..base.notes import ResolveError, bad_input, setting, unmet, warning
 from ..base.search import Missed
 from ..base.system import System, Task
+from ..settings.values import Rank
 from .model import Compiler, HipRequest, Toolchains
 
 _ROOTS = ("ROCM_PATH", "ROCM_HOME", "HIP_PATH")
@@ -21,7 +22,14 @@ def find(request: HipRequest, build: GpuBuild, system: System) -> Toolchains:
     if build.compiler:
         return _named(build.compiler, "the build", system)
     if request.hipcxx:
-        return _named(request.hipcxx.text, request.hipcxx.origin, system)
+        try:
+            return _named(request.hipcxx.text, request.hipcxx.origin, system)
+        except ResolveError as failure:
+            # A stale HIPCXX must not stop a build that may have no HIP.
+            is_left_over = request.hipcxx.rank in (Rank.BUILD_VARIABLE, Rank.BUILD_ENVIRONMENT)
+            if not is_left_over or request.implies_use or build.wants_an_answer:
+                raise
+            return Toolchains(None, (failure.notes[0].message,), tuple(failure.notes))
     attempts: list[str] = []
     for path in dict.fromkeys(_candidates(system)):
         answer = ask(path, system)

@@ -10,6 +10,9 @@ from .facts import Facts
 from .plan import Plan
 from .request import Request
 
+# Warnings that matter only to a build that uses that kind of GPU.
+_ONLY_IN_USE = ("gfx-override",)
+
 
 def decide(request: Request, facts: Facts) -> Plan:
     notes = [*facts.environment_notes, *(facts.described.notes if facts.described else ())]
@@ -59,6 +62,8 @@ def _gpu_plan(vendor: Vendor, request: Request, facts: Facts) -> tuple[object | 
             notes = [note("machine-without-gpu", message, fix)]
     build = facts.build.gpu(vendor.NAME)
     plan, decided = vendor.decide(asked, machines, found.toolchains, build, facts.purpose)
+    if not (asked.implies_use or build.wants_an_answer):  # `strict` must not stop such a build
+        notes = [n._replace(severity="note") if n.code in _ONLY_IN_USE else n for n in notes]
     if any(each.code == "gpu-route-failed" for each in notes):
         doubt = "The driver did not answer, so there may be one all the same"
         decided = [_with_line(each, doubt) if each.code == "no-gpu" else each for each in decided]

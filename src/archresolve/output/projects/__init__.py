@@ -4,8 +4,8 @@ Flags changed behind such a project's back would disagree with the macros and so
 chose, so it gets the plan through those options. To add one, add an entry to PROJECTS.
 """
 
-from . import ggml, gromacs, kokkos, opencv, simple
-from .entry import Entry
+from . import fastllm, ggml, gromacs, kokkos, opencv, simple
+from .entry import Entry, HipEntry
 
 PROJECTS: tuple[Entry, ...] = (
     ggml.ENTRY,
@@ -14,3 +14,4 @@ PROJECTS: tuple[Entry, ...] = (
     opencv.ENTRY,
     *simple.ENTRIES,
 )
+HIP_PROJECTS: tuple[HipEntry, ...] = (fastllm.HIP_ENTRY,)

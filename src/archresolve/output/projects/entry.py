@@ -23,6 +23,14 @@ class Entry(NamedTuple):
     detects_cpu: bool = True  # left alone, it builds for this machine
 
 
+class HipEntry(NamedTuple):
+    """A project that takes its gfx targets from a variable of its own, if that is defined."""
+
+    name: str  # in its project()
+    switch: str  # the option that turns HIP on
+    option: str
+
+
 def plain_numbers(cuda: CudaPlan) -> str:
     """With no suffix and no -real, for a project that does sums with them."""
     return ";".join(map(str, cuda.targets.sms))

@@ -34,6 +34,8 @@ def render(plan: Plan) -> str:
         options["CMAKE_CUDA_ARCHITECTURES"] = str(_targets(plan.cuda))
     if plan.hip:
         options["GPU_TARGETS"] = str(plan.hip.targets)
+        if plan.hip.other_flags:
+            options["CMAKE_HIP_FLAGS"] = " ".join(plan.hip.other_flags)
     return " ".join(f"-D{name}={value}" for name, value in options.items())
 
 
