@@ -25,6 +25,23 @@ def make(project):
 
 
 @pytest.fixture
+def plug(monkeypatch):
+    """Cards that the programs which a test starts see too."""
+
+    def plugged(*versions):
+        amd.plug(*versions)
+        patch = (
+            "from archresolve.base.system import System\n"
+            f"System.place = lambda _, path: {str(Path.cwd())!r} * ('/kfd' in path) + path\n"
+        )
+        tools.tree(".", {"/site/sitecustomize.py": patch})
+        monkeypatch.setenv("PYTHONPATH", str(Path.cwd() / "site"))
+        assert "gfx" in tools.archresolve("--cpu", "off", "--cuda", "off").stdout
+
+    return plugged
+
+
+@pytest.fixture
 def paths(rocm):
     return [
         f"-DCMAKE_CXX_COMPILER={rocm}",
@@ -42,8 +59,8 @@ def listed(built, source="k.hip"):
     return " ".join(sorted(flag.partition("=")[2] for flag in flags))
 
 
-def test_an_amd_gpu_does_not_reach_a_gpu_targets_that_is_not_hips(make):
-    amd.plug(RAPHAEL)
+def test_an_amd_gpu_does_not_reach_a_gpu_targets_that_is_not_hips(make, plug):
+    plug(RAPHAEL)
     built = make(
         "project(p CXX)",
         'set(GPU_TARGETS "75" CACHE STRING "")',
@@ -57,8 +74,8 @@ def test_an_amd_gpu_does_not_reach_a_gpu_targets_that_is_not_hips(make):
 @pytest.mark.parametrize(
     ("name", "value"), [("HIPCXX", "/nope"), ("HSA_OVERRIDE_GFX_VERSION", "10.3")]
 )
-def test_a_broken_variable_matters_only_once_hip_is_used(make, monkeypatch, name, value):
-    amd.plug(RAPHAEL)
+def test_a_broken_variable_matters_only_once_hip_is_used(make, plug, monkeypatch, name, value):
+    plug(RAPHAEL)
     monkeypatch.setenv(name, value)
     tools.archresolve("run", "--", "true")
     built = make("project(p CXX)", "if(USE)", "enable_language(HIP)", LIBRARY, "endif()")
@@ -120,8 +137,10 @@ def test_a_projects_list_beside_the_hip_package(make, paths, name):
 
 
 @pytest.mark.parametrize("variable", ["GPU_TARGETS", "AMDGPU_TARGETS"])
-def test_a_cached_list_for_the_package_follows_the_rules_and_comes_back(make, paths, variable):
-    amd.plug(RX7900)
+def test_a_cached_list_for_the_package_follows_the_rules_and_comes_back(
+    make, plug, paths, variable
+):
+    plug(RX7900)
     own = f'set({variable} "gfx90a:xnack+;gfx1100" CACHE STRING "")'
     built = make("project(p CXX)", own, BY_PACKAGE)
     for settings, expected in (
