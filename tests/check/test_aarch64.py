@@ -19,7 +19,8 @@ def built(text, *flags):
 
 
 def using(instruction):
-    return f'__attribute__((noinline)) void newer(void) {{ asm volatile("{instruction}" ::: "x9"); }}\n'
+    body = f'asm volatile("{instruction}" ::: "x9");'
+    return f"__attribute__((noinline)) void newer(void) {{ {body} }}\n"
 
 
 def dies(program):

@@ -84,7 +84,9 @@ def test_msvc_gets_the_steps_that_its_version_has(version, level, flags):
 def test_clang_cl_gets_flags_that_it_follows():
     compiler = tools.program("clang-cl-19")
     flags = cpu(cpu="x86-64-v3", cxx=compiler)[0].flags
-    assert tools.run(compiler, *flags, "/WX", "/EP", "/Tp-", input="__AVX2__").stdout.split() == ["1"]
+    assert tools.run(compiler, *flags, "/WX", "/EP", "/Tp-", input="__AVX2__").stdout.split() == [
+        "1"
+    ]
 
 
 @pytest.mark.slow

@@ -1,8 +1,7 @@
 """`eval "$(archresolve --print env)"`, judged by the compiler."""
 
-import sys
-
 import os
+import sys
 from pathlib import Path
 
 import pytest

@@ -48,7 +48,7 @@ def sources():
                 add_executable(a a.cpp)
                 install(TARGETS a DESTINATION p)
             """,
-            "pyproject.toml": f'[project]\nname = "p"\nversion = "1"\n[tool.archresolve]\n{table}\n',
+            "pyproject.toml": f'[project]\nname = "p"\nversion = "1"\n[tool.archresolve]\n{table}',
         }
         tools.tree(".", files)
 

@@ -81,7 +81,7 @@ def test_a_cmake_build_is_for_this_cpu(python, installed, route):
         tools.run(*configure, *python("-m", "archresolve", "--cmake-args").split())
     else:
         folder = python("-m", "archresolve", "--print", "cmake-dir").strip()
-        module = [f"-DCMAKE_MODULE_PATH={folder}", f"-DARCHRESOLVE_PYTHON={installed}"]
+        module = [f"-DCMAKE_MODULE_PATH={folder}", f"-DArchResolve_PYTHON={installed}"]
         tools.run(*configure, "-DCALLS=ON", *module)
     tools.run(tools.cmake(), "--build", "b")
     assert_is_for_the_n1("b/a")

@@ -61,7 +61,7 @@ def _judge_gpu(findings: dict[Line, list[Finding]], gpu: TargetGpu) -> None:
 
 def _judge_hip(findings: dict[Line, list[Finding]], card: AmdCard) -> None:
     lines = [line for line in findings if line.is_for_hip]
-    listed = [line for line in lines if line.hip.targets]
+    listed = [line for line in lines if line.hip.targets and not line.hip.unknown]
     notes = hip_rules.judge(listed, HipGoal(known_targets([card.gfx]), (card,)))
     failing = [line for line in listed if not line.hip.targets.serve(card.gfx)]
     problems = [judge.Problem(each, failing) for each in notes or [_OTHER_CHIPS]]
