@@ -59,3 +59,10 @@ def test_a_file_that_is_no_database_is_refused(text):
     Path("compile_commands.json").write_text(text)
     said = tools.archresolve("check", "compile_commands.json", "--cpu", "x86-64", status=2).stderr
     assert "is not a compilation database" in said
+
+
+def test_a_hip_list_with_an_unknown_word_is_not_judged(check):
+    command = "clang++ -x hip --offload-arch=gfx1030,amdgcnspirv -c k.hip"
+    entry = {"directory": ".", "file": "k.hip", "command": command}
+    tools.tree(".", {"compile_commands.json": json.dumps([entry])})
+    assert check("compile_commands.json", "--gpu", "MI210")["verdict"] == "not-judged"

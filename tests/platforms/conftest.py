@@ -3,7 +3,6 @@
 import sys
 import zipfile
 
-import pybind11
 import pytest
 from support import tools
 
@@ -11,6 +10,8 @@ from support import tools
 @pytest.fixture(scope="session")
 def wheel_for(tmp_path_factory):
     """wheel_for(tag, name of the probe, compiler and its arguments...) gives a wheel's path."""
+    import pybind11  # here, since the quick tests run without it
+
     folder = tmp_path_factory.mktemp("wheels")
     build = [sys.executable, "-m", "build", "--no-isolation", "--wheel"]
     tools.run(*build, f"-Cbuild-dir={folder}/build", "--outdir", folder, tools.CHECKOUT)

@@ -141,3 +141,10 @@ def test_words_for_bash_have_no_carriage_return_and_no_space(windows):
     assert "\r" not in windows.run("archresolve --cpu off --cmake-args 2>nul")
     said = windows.run("archresolve --cpu off --cmake-args", status=1, MSYSTEM="MINGW64")
     assert "[path-with-space]" in said
+
+
+def test_a_path_outside_the_code_page_is_an_error(windows):
+    Path("张三").symlink_to(windows.base)
+    command = "python -m archresolve --cpu off --cmake-args"
+    said = windows.run(command, status=1, PYTHONUSERBASE=on_windows("张三"))
+    assert "[path-not-printable]" in said
