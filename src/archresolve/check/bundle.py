@@ -31,11 +31,8 @@ def in_file(file: Elf) -> Iterator[Targets | None]:
 
 def bundles(data: Span) -> Iterator[Targets | None]:
     offset = 0
-    while offset < len(data):
-        ahead = data.read(offset, min(4096, len(data) - offset))
-        if padding := len(ahead) - len(ahead.lstrip(b"\0")):
-            offset += padding
-            continue
+    while (offset := data.past_padding(offset)) < len(data):
+        ahead = data.read(offset, min(len(MAGIC), len(data) - offset))
         rest = data.part(offset, len(data) - offset)
         if ahead.startswith(MAGIC):
             targets, size = _plain(rest)

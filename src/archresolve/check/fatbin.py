@@ -59,11 +59,8 @@ _UNKNOWN = Container((Entry("", Target(Capability(0, 0)), None),), has_code=True
 def containers(data: Span) -> Iterator[Container]:
     """Those of a section or a .fatbin file, where they lie one after another with padding."""
     offset = 0
-    while offset < len(data):
-        ahead = data.read(offset, min(64, len(data) - offset))
-        if padding := len(ahead) - len(ahead.lstrip(b"\0")):
-            offset += padding
-            continue
+    while (offset := data.past_padding(offset)) < len(data):
+        ahead = data.read(offset, min(len(MAGIC), len(data) - offset))
         version, header_size, size = data.unpack("<4xHHQ", offset)
         if not ahead.startswith(MAGIC) or header_size < 16:
             raise Damaged(f"its device code has no fat binary header at {offset:,}")

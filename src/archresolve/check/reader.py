@@ -20,6 +20,15 @@ class Span:
     def __len__(self) -> int:
         return self._size
 
+    def past_padding(self, offset: int) -> int:
+        """The first offset from there on whose byte is not zero, or else the end."""
+        while offset < len(self):
+            ahead = self.read(offset, min(4096, len(self) - offset))
+            if rest := ahead.lstrip(b"\0"):
+                return offset + len(ahead) - len(rest)
+            offset += len(ahead)
+        return offset
+
     def part(self, offset: int, size: int) -> "Span":
         """Raises Damaged unless all of it exists, as do read(), unpack() and rows()."""
         if offset < 0 or size < 0 or offset + size > self._size:

@@ -67,9 +67,8 @@ def rewrite(
 ) -> Rewritten:
     """A list that is not project-wide is there because its code needs those chips."""
     if own.is_native or not own.targets:
-        named = {
-            target.processor for target in own.targets
-        }  # with modes, which ours would clash with
+        # The project's may have modes, which ours would clash with.
+        named = {target.processor for target in own.targets}
         ours = (target for target in goal.targets if target.processor not in named)
         return Rewritten(Targets.of([*own.targets, *ours]), is_ours=True)
     if is_project_wide and goal.choice is GpuChoice.LIST:
