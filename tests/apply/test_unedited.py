@@ -187,3 +187,17 @@ def test_cxx_names_the_builds_compiler(project):
 
 def test_cmake_3_18_is_told_to_upgrade(project):
     assert "needs CMake 3.19" in project("both_natives", cmake="3.18").apply(fails=True)
+
+
+@pytest.mark.parametrize(("compiler", "is_able"), [("clang++-22", True), ("g++", False)])
+def test_only_the_compiler_that_cmake_uses_judges_the_cpu_flags(project, compiler, is_able):
+    choice = f"-DCMAKE_CXX_COMPILER={tools.program(compiler)}"
+    settings = ["--cuda", "off", "--cpu", "x86-64-v4+avx10.2", "--strict"]
+    built = project(text="project(p CXX)\nadd_library(ops sum.cpp)")
+    if is_able:
+        built.apply(*settings, before=[choice])
+        assert "-mavx10.2" in built.cpu_flags("sum.cpp")
+    elif tools.run(compiler, "-mavx10.2", "-E", "-x", "c++", os.devnull, check=False).returncode:
+        assert "cannot use" in built.apply(*settings, before=[choice], fails=True)
+    else:
+        pytest.skip("this g++ knows AVX10.2")

@@ -86,7 +86,7 @@ def notes_before_cmake(notes: Iterable[Note]) -> list[Note]:
         **dict.fromkeys(ABOUT_OUR_LIST, "\nA list of the project's own stays."),
         "cpu-portable": "\nCMake says what the project gets, which depends on its own flags.",
     }
-    kept = (note for note in notes if note.code not in SWITCHES)
+    kept = (note for note in notes if note.code not in (*SWITCHES, "cpu-flags-unconfirmed"))
     return [note._replace(message=note.message + provisos.get(note.code, "")) for note in kept]
 
 

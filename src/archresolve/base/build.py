@@ -31,6 +31,7 @@ class Build(NamedTuple):
     cross: bool = False
     universal: bool = False  # several macOS architectures in one binary
     cxx: tuple[str, ...] = ()  # the command, with --target and the like
+    chooses_cxx_later: bool = False  # as CMake does after --cmake-args, and then tries the flags
     other_compilers: tuple[tuple[str, ...], ...] = ()  # those that also get the CPU flags
     cxx_flags: str | None = None  # None: CXXFLAGS
     has_native: bool = False  # the project builds for -march=native, or detects the CPU itself

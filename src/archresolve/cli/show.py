@@ -7,6 +7,7 @@ from .. import resolver
 from ..apply import cmake_args
 from ..base.build import Build
 from ..base.system import System
+from ..resolver.facts import MLU
 from ..resolver.plan import Plan
 from ..settings import sources
 from . import common
@@ -22,7 +23,10 @@ def main(arguments: Namespace) -> int:
 
         plan, text = value(arguments.print, own, system)
     else:
-        plan = resolver.resolve(sources.gather(own, system.env, Build()), Build(), system)
+        build, parts = Build(), resolver.EVERYTHING
+        if arguments.cmake_args:
+            build, parts = Build(chooses_cxx_later=True), parts - {MLU}
+        plan = resolver.resolve(sources.gather(own, system.env, build), build, system, parts)
         text = _whole(plan, arguments, system)
     print(text)
     if arguments.cmake_args:

@@ -19,7 +19,7 @@ _OTHER_FAMILY = (
     r"[:：\ufffd]\s*(?:(ppc64le|ppc64|s390x|riscv64|loongarch64|armv[67]l)\s*$|(POWER)\d|(rv64)i)"
 )
 _SYSCTL = r"\b(hw\.optional\.[\w.]+|machdep\.cpu\.\w*features)\s*[:=] *(.*)"
-_COREINFO_ROW = re.compile(r"\s*([\w.-]+)\s+([*-])\s+[A-Z]")
+_COREINFO_ROW = r"\s*([\w.-]+)\s+([*-])\s+[A-Z]"
 _COREINFO_NAMES = {"LAHF-SAHF": "sahf", "PCLMULDQ": "pclmul", "AVX-512-IFAMA": "avx512ifma"}
 # Linux lists the flags in a fixed order. A CPU with all of the first has one of the second, later.
 _FOLLOWED_BY = (
@@ -65,7 +65,7 @@ def _has_lost_its_end(family: Family, words: Sequence[str]) -> bool:
 
 
 def _from_coreinfo(lines: Sequence[str]) -> Reading | None:
-    rows = {row[1]: row[2] == "*" for row in map(_COREINFO_ROW.match, lines) if row}
+    rows = {row[1]: row[2] == "*" for row in map(re.compile(_COREINFO_ROW).match, lines) if row}
     # On Arm, Coreinfo describes the emulator that runs it.
     if "SSE2" not in rows or any(line.startswith("ARMv") for line in lines):
         return None

@@ -48,7 +48,7 @@ def diagnose(settings: Settings, system: System, step: Callable[[str], None]) ->
         tried.append(hip.check(case, step))
         step("trying the CPU")
         tried.append(on_cpu.result())
-    rows = [*machine_rows(case.facts.fleet), *neuware_rows(case.facts.neuware)]
+    rows = [*machine_rows(case.facts.fleet), *neuware_rows(case.facts.mlu.neuware)]
     rows += [row for group in found for row in group.rows]
     rows += chosen_rows(case.plan) if case.plan else ()
     rows += [row for group in tried for row in group.rows]

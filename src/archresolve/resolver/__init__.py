@@ -9,13 +9,13 @@ from ..machines.vendors import VENDORS
 from ..settings.values import Settings
 from . import request
 from .decide import decide
-from .facts import CPU, REQUIRES
+from .facts import CPU, MLU, REQUIRES
 from .look import look
 from .plan import Plan
 
 __all__ = ["EVERYTHING", "decide", "look", "parse_request", "resolve"]
 
-EVERYTHING = frozenset({CPU, REQUIRES, *(vendor.NAME for vendor in VENDORS)})
+EVERYTHING = frozenset({CPU, MLU, REQUIRES, *(vendor.NAME for vendor in VENDORS)})
 
 
 def parse_request(settings: Settings, build: Build, system: System) -> request.Request:

@@ -31,7 +31,7 @@ def decide(request: Request, facts: Facts) -> Plan:
     others = [value for value in request.settings.values if value not in request.machines]
     settings = (*others, *facts.machine_values)
     attempts = tuple(_attempts(request, facts))
-    return Plan(gpus, cpu_plan, tuple(notes), facts.fleet, facts.neuware, settings, attempts)
+    return Plan(gpus, cpu_plan, tuple(notes), facts.fleet, facts.mlu.neuware, settings, attempts)
 
 
 def refuse_warnings(notes: Collection[Note]) -> None:
@@ -103,7 +103,7 @@ def _attempts(request: Request, facts: Facts) -> Iterator[str]:
     by_part = {
         "CPU": facts.cpu_search.attempts,
         "GPU": [line for found in gpus for line in found.search.attempts],
-        "MLU": facts.mlu_search.attempts,
+        "MLU": facts.mlu.search.attempts,
         "toolkit": [
             line for found in gpus if found.toolchains for line in found.toolchains.attempts
         ],

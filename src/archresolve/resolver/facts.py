@@ -17,6 +17,7 @@ from ..settings.values import Mode, SettingValue
 # The parts of an answer, beside each GPU vendor's name.
 CPU = "cpu"
 REQUIRES = "requires"
+MLU = "mlu"
 DEVICES = "devices"  # this machine's cards, even if no decision needs them
 
 
@@ -34,6 +35,12 @@ class GpuFacts(NamedTuple):
         return bool(has_cards or (self.toolchains and self.toolchains.attempts))
 
 
+class MluFacts(NamedTuple):
+    devices: Mlus | None = None  # this machine's
+    search: Search = Search()
+    neuware: Neuware | None = None
+
+
 class Facts(NamedTuple):
     build: Build
     parts: frozenset[str]
@@ -46,9 +53,7 @@ class Facts(NamedTuple):
     compilers: tuple[Compiler, ...] = ()  # those that will get the CPU flags
     cpu_flags: Flags | None = None  # what they confirmed
     gpus: Mapping[str, GpuFacts] = MappingProxyType({})  # by vendor
-    mlus: Mlus | None = None
-    mlu_search: Search = Search()
-    neuware: Neuware | None = None
+    mlu: MluFacts = MluFacts()
     environment_notes: tuple[Note, ...] = ()
     requirement_notes: tuple[Note, ...] = ()
 
@@ -58,7 +63,7 @@ class Facts(NamedTuple):
         if not self.purpose.may_look_here:
             return self.described or Fleet()
         gpus = tuple((name, found.devices) for name, found in self.gpus.items() if found.devices)
-        return Fleet((Machine("this machine", self.cpu, gpus, self.mlus),))
+        return Fleet((Machine("this machine", self.cpu, gpus, self.mlu.devices),))
 
     def local_gpus_count(self, request: GpuRequest) -> bool:
         """Whether this machine's cards are those to build for."""

@@ -12,22 +12,36 @@ from ..machines.vendor import Devices, Vendor
 from ..settings.sources import unknown_variables
 from ..settings.values import Mode
 from . import cpu
-from .facts import DEVICES, REQUIRES, Facts, GpuFacts
+from .facts import DEVICES, MLU, REQUIRES, Facts, GpuFacts
 from .purpose import purpose_of
 from .request import Request
 
+Detection = Task[tuple[Devices, Search]]
+
 
 def look(request: Request, build: Build, system: System, parts: Collection[str]) -> Facts:
+    """A driver is the slowest to answer, so it is asked first, and the rest runs meanwhile."""
     with system.supervising():
         facts = _at_purpose(request, build, system, frozenset(parts))
-        # A driver is the slowest to answer, so the CPU's rounds run while it does.
-        gpus = {v.NAME: Task(partial(_at_gpus, v, request, facts, system)) for v in request.vendors}
+        detections = {
+            vendor.NAME: Task(partial(visible_gpus, vendor, system))
+            for vendor in request.vendors
+            if _needs_devices(vendor, request, facts)
+        }
         from . import look_host as host  # loads while the drivers answer
 
         cxx = Task(partial(host.at_cxx, request, facts, system))
-        facts = host.at_this_machine(facts, system)
+        facts = host.at_cpu(facts, system)
+        gpus = {
+            v.NAME: Task(partial(_at_gpus, v, request, facts, detections.get(v.NAME), system))
+            for v in request.vendors
+        }
+        has_requirements = REQUIRES in parts and request.settings.every("requires")
+        if MLU in parts or has_requirements:
+            facts = facts._replace(mlu=host.at_mlus(facts, system))
         if cpu.depends_on_gpus(request, facts):
-            facts = facts._replace(gpus={name: task.result() for name, task in gpus.items()})
+            found = {name: GpuFacts(*task.result()) for name, task in detections.items()}
+            facts = facts._replace(gpus=found)
         if family := cpu.family_of_flags(request, facts):
             facts = host.at_compilers(request, facts, cxx.result(), system)
             facts = host.try_flags(request, facts, family, system)
@@ -35,7 +49,7 @@ def look(request: Request, build: Build, system: System, parts: Collection[str])
         if family and facts.compilers and (hosts := host.new_host_compilers(facts, system)):
             facts = facts._replace(compilers=(*facts.compilers, *hosts))
             facts = host.try_flags(request, facts, family, system)
-        if REQUIRES in parts and request.settings.every("requires"):
+        if has_requirements:
             from .requirements.check import check_all
 
             facts = facts._replace(requirement_notes=check_all(request, facts, system))
@@ -61,22 +75,31 @@ def _at_purpose(request: Request, build: Build, system: System, parts: frozenset
     return Facts(build, parts, purpose, described, values, cxx, environment_notes=notes)
 
 
-def _at_gpus(vendor: Vendor, request: Request, facts: Facts, system: System) -> GpuFacts:
+def _is_wanted(vendor: Vendor, request: Request, facts: Facts) -> bool:
+    """Whether the plan will have a part for this vendor."""
     asked = request.gpus[vendor.NAME]
-    is_wanted = vendor.NAME in facts.parts and asked.mode is not Mode.OFF
+    if vendor.NAME not in facts.parts or asked.mode is Mode.OFF:
+        return False
     if request.names_only_others_cards(vendor.NAME) and not asked.implies_use:
-        is_wanted &= facts.build.gpu(vendor.NAME).wants_an_answer
+        return facts.build.gpu(vendor.NAME).wants_an_answer
+    return True
+
+
+def _needs_devices(vendor: Vendor, request: Request, facts: Facts) -> bool:
     # Another vendor that finds no card of its own says whose cards there are.
     is_beside_other = vendor.NAME not in facts.parts and not facts.parts.isdisjoint(request.gpus)
-    needs_devices = (
-        (is_wanted and not asked.cards)
+    return facts.purpose.may_look_here and (
+        (_is_wanted(vendor, request, facts) and not request.gpus[vendor.NAME].cards)
         or (is_beside_other and vendor.IS_QUICK_TO_DETECT)
         or DEVICES in facts.parts
         or vendor in cpu.depends_on_gpus(request, facts)
     )
-    local = None
-    if needs_devices and facts.purpose.may_look_here:
-        local = Task(partial(visible_gpus, vendor, system))
+
+
+def _at_gpus(
+    vendor: Vendor, request: Request, facts: Facts, local: Detection | None, system: System
+) -> GpuFacts:
+    asked = request.gpus[vendor.NAME]
 
     def machines() -> list[Any]:
         if local and facts.local_gpus_count(asked):
@@ -85,7 +108,7 @@ def _at_gpus(vendor: Vendor, request: Request, facts: Facts, system: System) -> 
         return facts.described.devices(vendor.NAME) if facts.described else []
 
     toolchains = None
-    if is_wanted:
+    if _is_wanted(vendor, request, facts):
         toolchains = vendor.find_toolchains(asked, machines, facts.build.gpu(vendor.NAME), system)
     return GpuFacts(*local.result(), toolchains) if local else GpuFacts(toolchains=toolchains)
 

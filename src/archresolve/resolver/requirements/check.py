@@ -35,7 +35,7 @@ class _Lack(NamedTuple):
 
 class _Checker:
     def __init__(self, request: Request, facts: Facts, system: System) -> None:
-        self._facts, self._system, self._neuware = facts, system, facts.neuware
+        self._facts, self._system, self._neuware = facts, system, facts.mlu.neuware
         self._build = facts.build.gpu(cuda.NAME)
         self._toolkits = ToolkitSearch(request.gpus[cuda.NAME].nvcc, self._build, system)
         toolchains = facts.gpus[cuda.NAME].toolchains

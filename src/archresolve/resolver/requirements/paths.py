@@ -19,7 +19,7 @@ class SearchPaths:
     ) -> None:
         self._build, self._system = facts.build, system
         self._cxx, self._named_cxx = facts.cxx, request.cpu.cxx
-        self._toolkit, self._neuware = toolkit, facts.neuware
+        self._toolkit, self._neuware = toolkit, facts.mlu.neuware
 
     def header(self, path: str, *, of_component: bool) -> str | None:
         """A build finds a component through its prefix, but a bare header has to be on the path."""
