@@ -90,3 +90,19 @@ def test_a_wheel_that_claims_a_huge_size_is_refused_unread():
     sizes = struct.pack("<II", 5, 5), struct.pack("<II", 5, 0xFFFF0000)
     Path("p.whl").write_bytes(Path("p.whl").read_bytes().replace(*sizes))
     assert "more than 32 GB" in tools.archresolve("check", "p.whl", status=2).stderr
+
+
+def test_an_unreadable_input_leaves_the_others_their_verdicts():
+    source = "int main() {}"
+    tools.run("c++", "-x", "c++", "-", "-Wl,-z,x86-64-v3", "-o", "program", input=source)
+    Path("broken.whl").write_bytes(b"PK\3\4")
+    for names in (["program", "missing"], ["."]):
+        done = tools.archresolve("check", *names, "--cpu", "x86-64-v2", status=1)
+        assert "will fail" in done.stdout and "[bad-binary]" in done.stderr
+
+
+def test_a_dll_from_lld_is_read():
+    target = "--target=x86_64-pc-windows-msvc"
+    tools.run(tools.program("clang-19"), target, "-xc", "-c", "-", "-o", "f.obj", input="int f;")
+    tools.run(tools.program("lld-link-19"), "/dll", "/noentry", "/nodefaultlib", "f.obj")
+    assert "Windows binary" in tools.archresolve("check", "f.dll", "--cpu", "x86-64").stdout

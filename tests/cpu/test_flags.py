@@ -188,3 +188,41 @@ def test_the_newest_features(compiler, wanted, last):
     tools.program(compiler.split()[0])
     plan, codes = cpu(cpu=wanted, cxx=compiler)
     assert (plan.flags[-1], codes) == (last, [])
+
+
+@pytest.mark.parametrize(
+    ("compiler", "flags"),
+    [
+        ("clang++-19", "-march=x86-64 -mllvm -inline-threshold=500"),
+        ("g++", "-march=x86-64 -Xassembler -mrelax-relocations=no"),
+        ("g++", "'-march=x86-64'"),
+    ],
+)
+def test_only_the_compilers_own_flags_are_read_from_cxxflags(monkeypatch, compiler, flags):
+    monkeypatch.setenv("CXXFLAGS", flags)
+    assert cpu(cxx=tools.program(compiler))[0].flags == ["-march=x86-64"]
+
+
+@pytest.mark.parametrize(
+    ("keywords", "highest"),
+    [({"cpu": "sse2"}, "sse2"), ({"cpu": "ssse3"}, "ssse3"), ({"cpu_max": "sse3"}, "sse3")],
+)
+def test_a_feature_older_than_the_portable_level_does_not_bring_that_level(keywords, highest):
+    flags = cpu(**keywords)[0].flags
+    macros = tools.run("c++", *flags, "-dM", "-E", "-x", "c++", "/dev/null").stdout
+    assert f"__{highest.upper()}__" in macros and "__SSE4_1__" not in macros
+
+
+def test_the_flags_in_the_compiler_that_wins_are_the_users(monkeypatch):
+    monkeypatch.setenv("CXX", "g++ -march=x86-64")
+    assert cpu()[0].level == "x86-64"
+    assert cpu(cxx="g++ -march=x86-64-v2")[0].level == "x86-64-v2"
+    assert "sse4.2" in cpu(cxx="g++")[0].features
+    assert "avx2" not in cpu(cxx="g++ -mno-avx2")[0].features
+
+
+def test_a_feature_that_cxxflags_turns_off_is_not_announced(monkeypatch):
+    monkeypatch.setenv("CXXFLAGS", "-mavx2 -mno-avx2")
+    plan, codes = cpu(cpu="x86-64-v3")
+    assert "avx" in plan.features and "avx2" not in plan.features
+    assert codes == cpu(cpu="x86-64-v2")[1] == []

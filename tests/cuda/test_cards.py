@@ -136,3 +136,16 @@ def test_the_gpu_command_answers_which_number_and_which_cuda():
     facts = json.loads(tools.archresolve("gpu", "H100", "--json").stdout)
     assert (facts["sm"], facts["first_toolkit"], facts["last_toolkit"]) == (90, "11.8", None)
     assert "wgmma" in facts["features"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Jetson AGX Orin, RTX 4090", "RTX 4090 and Jetson Thor", "GA102 AD102", "H100 or GV100"],
+)
+def test_two_cards_in_one_name_are_refused(name):
+    assert "[ambiguous-gpu]" in tools.archresolve("gpu", name, status=2).stderr
+
+
+def test_a_toolkits_version_is_not_taken_for_a_card():
+    assert "--nvcc 11.8" in tools.archresolve("gpu", "11.8", status=2).stderr
+    assert "sm_120" in tools.archresolve("gpu", "12.0").stdout

@@ -138,3 +138,18 @@ def test_a_card_that_cannot_be_reached(gpus, tmp_path, files, code):
     system = system_here()
     found = diagnose(settings_on(system, {"nvcc": "12.9", "cpu": "off"}), system, print)
     assert ([note.code for note in found.notes], found.healthy) == ([code], True)
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "code"),
+    [("CXX", "/bin/false", "broken-compiler"), ("CUDACXX", "/gone/nvcc", "missing-compiler")],
+)
+def test_a_bad_compiler_variable_is_one_fault_on_a_whole_screen(monkeypatch, variable, value, code):
+    monkeypatch.setenv(variable, value)
+    done = tools.archresolve("doctor", status=1)
+    assert "A100" in done.stdout and done.said.count(f"[{code}]") == 1
+
+
+def test_a_named_card_without_its_compiler_is_a_fault():
+    said = tools.archresolve("doctor", "--gpu", "MI300X", "--cuda", "off", status=1).said
+    assert "error: no HIP compiler" in said

@@ -295,3 +295,18 @@ def test_this_machines_toolkit_is_not_taken_for_that_of_the_logs_machine(toolkit
     toolkit("13.0")
     log = "GPU 0: Tesla T4\nDriver Version: 470.57.02\nCUDA driver version is insufficient"
     assert "13.0" not in explained(log)["message"]
+
+
+@pytest.mark.parametrize(
+    "noise",
+    ["sys.version_info(major=3, minor=9, micro=18)", "GPU 0: starting worker"],
+)
+def test_a_line_that_only_looks_like_a_card_changes_nothing(noise):
+    log = "Illegal instruction (core dumped)"
+    assert explained(f"{noise}\n{log}") == explained(log)
+
+
+@pytest.mark.parametrize("variable", ["CXX", "CUDACXX"])
+def test_a_stale_compiler_variable_does_not_stop_an_explanation(monkeypatch, variable):
+    monkeypatch.setenv(variable, "/gone/compiler")
+    assert explained("Illegal instruction (core dumped)")["code"] == "illegal-instruction"

@@ -10,11 +10,11 @@ from support.cards import RTX4090
 from support.resolving import resolve_on, settings_on, system_here
 
 import archresolve
+from archresolve.apply.printed import value
 from archresolve.base.build import Build, GpuBuild
 from archresolve.check import report
 from archresolve.check.judge import Examined
 from archresolve.check.verdict import Judged
-from archresolve.cli.value import value
 from archresolve.doctor.diagnose import diagnose
 from archresolve.hip import pasted
 from archresolve.hip.card_table import CHIPS
@@ -108,10 +108,10 @@ def test_an_unknown_name_is_refused_with_amds_own_tool(name):
         ("NVIDIA RTX 4090 on AMD Ryzen 9 7900X", "more than one"),
         ("RTX 4090 / RX 7900 XTX", "more than one"),
         ("RX 7900 XTX + RX 9999", "more than one"),
-        ("Navi 31 and RX 6600", "more than one"),
-        ("RTX 4090 + RX 7900 XTX", "several makers"),
+        ("Navi 31 and RX 6600", "several kinds"),
+        ("RTX 4090 + RX 7900 XTX", "several kinds"),
         ("A100/MI300X", "more than one"),
-        ("H100 + MI300X", "several makers"),
+        ("H100 + MI300X", "several kinds"),
     ],
 )
 def test_a_name_that_is_not_of_one_chip_is_refused(name, reason):

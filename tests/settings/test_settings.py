@@ -112,3 +112,48 @@ def test_importing_starts_nothing_and_loads_nothing():
     code = "import sys, archresolve.hook; print(*sys.modules)"
     loaded = set(tools.run(sys.executable, "-c", code).stdout.split())
     assert not loaded & {"subprocess", "ctypes", "pynvml", "archresolve._probe"}
+
+
+@pytest.mark.parametrize("word", ["off", "0", "False", "no"])
+def test_off_in_any_spelling_stands_beside_a_named_card(monkeypatch, word):
+    monkeypatch.setenv("ARCHRESOLVE_CUDA", word)
+    assert archresolve.resolve(gpu="H100", cpu="off").cuda is None
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "machine"),
+    [
+        ("ARCHRESOLVE_CPU", "x86-64", "GPU 0: Tesla T4 (UUID: GPU-1)"),
+        ("CXXFLAGS", "-march=x86-64", "GPU 0: Tesla T4 (UUID: GPU-1)"),
+        ("ARCHRESOLVE_CUDA", "80", "flags: fpu sse2 lm pni hypervisor"),
+    ],
+)
+def test_a_choice_that_loses_to_a_silent_machine_file_is_named(
+    monkeypatch, variable, value, machine
+):
+    monkeypatch.setenv(variable, value)
+    Path("machine").write_text(machine)
+    notes = archresolve.resolve(machine="machine", nvcc="12.9").notes
+    [lost] = [note for note in notes if note.code == "outranked"]
+    assert variable in lost.message and value.removeprefix("-march=") in lost.fix
+
+
+def test_a_misspelt_generation_is_not_a_projects_own_word(monkeypatch):
+    monkeypatch.setenv("CUDAARCHS", "Hoper")
+    assert "did you mean hopper?" in tools.archresolve(status=2).stderr
+
+
+def test_a_project_for_jetsons_alone_is_portable_among_them():
+    assert sms(cuda="portable", cuda_supported="87") == [87]
+
+
+def test_the_projects_compiler_is_found_from_a_subfolder(monkeypatch):
+    tools.script("tools/g++", 'exec g++ "$@"')
+    Path("pyproject.toml").write_text('[tool.archresolve]\ncxx = "tools/g++"')
+    monkeypatch.chdir("tools")
+    assert archresolve.resolve(cuda="off", cpu="portable").cpu.level == "x86-64-v2"
+
+
+def test_a_broken_compiler_stops_no_answer_without_cpu_flags(monkeypatch):
+    monkeypatch.setenv("CXX", "/bin/false")
+    assert sms(gpu="H100") == [90]

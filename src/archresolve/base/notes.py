@@ -95,6 +95,12 @@ def error(code: str, message: str, fix: str) -> Note:
     return Note("error", code, message, fix)
 
 
+def left_out(failure: Note) -> Note:
+    """The error about one card, as a warning, since the build has other cards to serve."""
+    message = f"{failure.message}\nIt is left out: the build will not run on it."
+    return warning(failure.code, message, failure.fix)
+
+
 def unmet(code: str, message: str, fix: str) -> ResolveError:
     """For a valid request that cannot be met."""
     return ResolveError(error(code, message, fix))

@@ -1,5 +1,6 @@
 """clang's offload bundles, which hold HIP's device code: one for each source file."""
 
+import importlib.util
 import re
 import zlib
 from collections.abc import Iterator
@@ -67,15 +68,16 @@ def _targets(names: list[str]) -> Targets:
 
 def _unpacked(packed: bytes, method: int) -> bytes:
     """The start of it. Empty if the method is not known, or its package is not installed."""
-    try:
-        from zstandard import ZstdDecompressor, ZstdError
-    except ImportError:
-        return b""
-    try:
-        if method == _ZLIB:
+    if method == _ZLIB:
+        try:
             return zlib.decompressobj().decompress(packed, _TABLE_SIZE)
-        return (
-            ZstdDecompressor().stream_reader(packed).read(_TABLE_SIZE) if method == _ZSTD else b""
-        )
-    except (zlib.error, ZstdError):
+        except zlib.error:
+            raise Damaged("its device code does not decompress") from None
+    if method != _ZSTD or importlib.util.find_spec("zstandard") is None:
+        return b""
+    from zstandard import ZstdDecompressor, ZstdError
+
+    try:
+        return ZstdDecompressor().stream_reader(packed).read(_TABLE_SIZE)
+    except ZstdError:
         raise Damaged("its device code does not decompress") from None

@@ -21,7 +21,7 @@ _FOREIGN = {
 }
 _BINARIES = (
     elf.MAGIC,
-    pe.MAGIC,
+    *pe.MAGICS,
     fatbin.MAGIC,
     bundle.MAGIC[:8],
     bundle.COMPRESSED,
@@ -139,10 +139,19 @@ def _wheel(path: str) -> Iterator[list[Item]]:
     import zipfile
     import zlib
 
+    faults = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
+
+    @contextlib.contextmanager
+    def reading() -> Iterator[None]:
+        try:
+            yield
+        except faults as error:
+            raise damaged(path, error) from None
+
     def unpack(member: zipfile.ZipInfo) -> IO[bytes]:
         # A nameless file: a member's own name, which may hold "..", is never used as a path.
         file = tempfile.TemporaryFile()  # noqa: SIM115 - _mapped closes it
-        with wheel.open(member) as source:
+        with reading(), wheel.open(member) as source:
             shutil.copyfileobj(source, file, 1 << 20)
         file.flush()
         return file
@@ -156,13 +165,13 @@ def _wheel(path: str) -> Iterator[list[Item]]:
         with wheel.open(member) as source:
             return source.read(8).startswith(_BINARIES)
 
-    faults = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
-    try:
-        with zipfile.ZipFile(path) as wheel:
-            members = wheel.infolist()
-            if sum(member.file_size for member in members) > MOST_UNPACKED:
-                message = f"{path} unpacks to more than {MOST_UNPACKED >> 30} GB"
-                raise bad_input("bad-binary", message, "unpack it yourself, and give the folder")
-            yield [item(member) for member in members if is_binary(member)]
-    except faults as error:
-        raise damaged(path, error) from None
+    with reading():
+        wheel = zipfile.ZipFile(path)
+    with wheel:
+        members = wheel.infolist()
+        if sum(member.file_size for member in members) > MOST_UNPACKED:
+            message = f"{path} unpacks to more than {MOST_UNPACKED >> 30} GB"
+            raise bad_input("bad-binary", message, "unpack it yourself, and give the folder")
+        with reading():
+            items = [item(member) for member in members if is_binary(member)]
+        yield items

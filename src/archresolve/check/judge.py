@@ -84,7 +84,7 @@ def judge(name: str, data: Span, destination: Destination) -> Judged:
     hip_code: list[Targets | None] = []
     if head.startswith((bundle.MAGIC[:8], bundle.COMPRESSED)):
         judged, code, hip_code = Judged(name, ()), DeviceCode(), list(bundle.bundles(data))
-    elif head.startswith(pe.MAGIC):
+    elif head.startswith(pe.MAGICS):
         judged = _unjudged(name, "it is a Windows binary", destination)
         judged = judged._replace(role=_WINDOWS_ROLES.get(name[-4:].lower(), "library"))
         loaded, relocatable = (

@@ -2,7 +2,7 @@
 
 from .reader import Damaged, Span
 
-MAGIC = b"MZ\x90"
+MAGICS = (b"MZ\x90", b"MZx\0")  # from link.exe and GNU ld, and from lld
 
 
 def contents(data: Span, name: str) -> list[Span]:

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from ..base.notes import InputError, Note
 from ..check import report
 from ..check.inputs import with_wheels
 from ..check.judge import examine
@@ -14,13 +15,21 @@ from .progress import Progress
 
 def main(arguments: Namespace) -> int:
     destination, notes = destination_of(Settings(common.options(arguments)))
-    results = []
+    results, unread = [], list[Note]()
     for given in arguments.files:
-        itself, *wheels = (examine(name, destination, Progress) for name in with_wheels(given))
-        if itself.files or itself.errors or not wheels:
-            results.append(itself)
-        results += wheels
-    errors = list(dict.fromkeys(error for result in results for error in result.errors))
+        names = with_wheels(given)
+        for name in names:
+            try:
+                result = examine(name, destination, Progress)
+            except InputError as failure:  # the others still get their verdicts
+                unread += failure.notes
+                continue
+            only_holds_wheels = name == given and names[1:] and not (result.files or result.errors)
+            if not only_holds_wheels:
+                results.append(result)
+    if not results:
+        raise InputError(*unread)
+    errors = list(dict.fromkeys([*unread, *(e for result in results for e in result.errors)]))
     if arguments.json:
         from ..output.as_json import document
 

@@ -6,6 +6,7 @@ from argparse import Namespace
 from .. import resolver
 from ..apply import cmake_args
 from ..base.build import Build
+from ..base.notes import bad_input, suggest
 from ..base.system import System
 from ..resolver.facts import MLU
 from ..resolver.plan import Plan
@@ -19,8 +20,11 @@ def main(arguments: Namespace) -> int:
         print(cmake_args.cmake_dir())
         return 0
     if arguments.print is not None:
-        from .value import value
+        from ..apply.printed import value
 
+        if arguments.print not in common.PRINTABLE:
+            fix = suggest(arguments.print, common.PRINTABLE)
+            raise bad_input("bad-usage", f"--print has no value {arguments.print!r}", fix)
         plan, text = value(arguments.print, own, system)
     else:
         build, parts = Build(), resolver.EVERYTHING

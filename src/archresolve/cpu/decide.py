@@ -27,10 +27,13 @@ def want(
         if family not in request.spec:
             message = f"{what} is not for {family.name}, which this build is for"
             raise unmet("cpu-family-mismatch", message, setting("cpu", family.portable))
-        features = request.spec[family]
+        features = select.without_refused(request.spec[family], family, request)
+        reason = f"from {request.origin}"
+        if features != family.usable(request.spec[family]):
+            reason += f", less what {request.flags_origin} turns off"
         select.check_limits(features, what, family, request)
         notes = select.coverage(features, what, family, cpus, described=described)
-        return select.Wanted(features, f"from {request.origin}", notes)
+        return select.Wanted(features, reason, notes)
     if request.mode is Mode.PORTABLE:
         wanted = select.portable(family, request)
         notes = select.coverage(wanted.features, "portable", family, cpus, described=described)
@@ -60,7 +63,9 @@ def settle(
         ]
     replaces = (*request.replaced, "-mtune=native")
     plan = CpuPlan(wanted.reason, family, flags.level, flags.features, flags.options, replaces)
-    above = select.flags_above_level(request.machine_flags, "CXXFLAGS", family, flags.features)
+    above = select.flags_above_level(
+        request.machine_flags, request.flags_origin, family, flags.features
+    )
     return plan, [*wanted.notes, *notes, *above]
 
 

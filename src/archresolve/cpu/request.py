@@ -5,14 +5,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..base.notes import bad_input, setting, suggest
-from ..settings.values import Mode, Rank, Settings, SettingValue
+from ..settings.values import Mode, Rank, Settings, SettingValue, is_off
 from .features import Family, Features
 from .model import FAMILIES
 
 KEYWORDS = ("auto", "native", "portable", "off")
 NATIVE_FLAGS = ("-march=native", "-mcpu=native")
 _CONDA_FLAGS = ("-march=nocona", "-mtune=haswell")  # conda's compilers export this pair
-_CMAKES_OFF = ("false", "no", "0")
+# The word after one of these is not for the compiler itself, or is no flag.
+_WITH_ITS_ARGUMENT = r"(?<!\S)(?:-mllvm|-mthread-model|-X[a-z]+)\s+\S+"
 _SHOP_NAME = (
     r"(?i)\b(?:intel|amd|xeon|core|i[3579]|e[357]|pentium|celeron|ryzen|epyc|threadripper|athlon"
     r"|opteron|hygon|kunpeng|graviton|snapdragon|raspberry|jetson)(?![a-z])|\d{4}"
@@ -47,6 +48,8 @@ class CpuRequest(NamedTuple):
     machine_flags: tuple[str, ...]  # every -m flag that the user's compiler flags hold
     exported: str = ""  # flags that `--print env` put among them, which are not a choice
     tuning: tuple[str, ...] = ()  # for a CPU that was chosen by name
+    flags_origin: str = "CXXFLAGS"
+    outranked: SettingValue | None = None  # a choice that lost to the machine files
 
     @property
     def origin(self) -> str:
@@ -67,10 +70,10 @@ class CpuRequest(NamedTuple):
 def parse_request(
     settings: Settings, cxx_flags: str, flags_origin: str, exported: str, read_name: NameReader
 ) -> CpuRequest:
-    cxx_flags = without_run_of(exported, cxx_flags)
-    flags = tuple(word for word in cxx_flags.split() if re.match(r"-m[a-z0-9]|[-/]arch:", word))
+    flags = _machine_flags(without_run_of(exported, cxx_flags))
     from_flags = _choice_in(flags, flags_origin)
-    chosen_by = Settings([*settings.values, *from_flags]).choice("cpu", hardware=["machine"])
+    with_flags = Settings([*settings.values, *from_flags])
+    chosen_by = with_flags.choice("cpu", hardware=["machine"])
     choice: Mode | Spec = Mode.AUTO
     named = None
     if chosen_by in from_flags and chosen_by.text != Mode.NATIVE.value:
@@ -89,7 +92,14 @@ def parse_request(
         flags,
         exported,
         named.tuning if named else (),
+        flags_origin,
+        outranked=None if chosen_by else with_flags.winner("cpu"),
     )
+
+
+def _machine_flags(text: str) -> tuple[str, ...]:
+    words = (word.strip("\"'") for word in re.sub(_WITH_ITS_ARGUMENT, "", text).split())
+    return tuple(word for word in words if re.match(r"-m[a-z0-9]|[-/]arch:", word))
 
 
 def without_run_of(exported: str, flags: str) -> str:
@@ -118,7 +128,7 @@ def _choice_in(flags: tuple[str, ...], origin: str) -> list[SettingValue]:
 def _named_cpu(text: str, read_name: NameReader) -> NamedCpu | None:
     """The CPU that the text begins with, where that is not one of our own words."""
     first = next(iter(_words(text)), "off")
-    if first in (*KEYWORDS, *_CMAKES_OFF) or any(_meaning(first, f) for f in FAMILIES.values()):
+    if first in KEYWORDS or is_off(first) or any(_meaning(first, f) for f in FAMILIES.values()):
         return None
     return read_name(first)
 
@@ -126,7 +136,7 @@ def _named_cpu(text: str, read_name: NameReader) -> NamedCpu | None:
 def parse_choice(text: str, named: NamedCpu | None = None) -> Mode | Spec:
     """A value of the `cpu` setting. ``named`` is what its first word stands for."""
     word = text.lower()
-    if word in _CMAKES_OFF:
+    if is_off(word):
         return Mode.OFF
     if named:
         family = named.family
@@ -140,15 +150,17 @@ def _words(text: str) -> list[str]:
 
 
 def parse_spec(text: str) -> Spec:
-    """A level with extras. Features alone stand on the portable level."""
+    """A level with extras. Features alone stand on the portable level, unless it is newer."""
     words = _words(text)
     spec = {}
     for family in FAMILIES.values():
         parts = [_meaning(word, family) for word in words]
         if words and all(parts):
+            named = family.with_needs(frozenset().union(*filter(None, parts)))
             has_level = any(_level(word, family) for word in words)
-            base = family.levels[family.baseline if has_level else family.portable]
-            spec[family] = family.with_needs(base.union(*filter(None, parts)))
+            is_older = named <= family.levels[family.portable] and "sse4.2" not in named
+            base = family.baseline if has_level or is_older else family.portable
+            spec[family] = family.levels[base] | named
     if spec:
         return spec
     unknown = [w for w in words if not any(_meaning(w, family) for family in FAMILIES.values())]

@@ -1,5 +1,6 @@
 """Choosing the CPU features. Pure: everything it needs is handed in."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -77,11 +78,21 @@ def within_limits(wanted: Wanted, family: Family, request: CpuRequest) -> Wanted
     for spec, given in request.maximums:
         if family in spec and not features <= spec[family]:
             features, reason = features & spec[family], f"{reason}, at most {given}"
-    # -mno-avx512f in CXXFLAGS would be undone by a later -mavx512vnni.
-    refused = {family.lookup(f[5:]) for f in request.machine_flags if f.startswith("-mno-")}
-    features = family.usable(features.difference(refused))
+    features = without_refused(features, family, request)
     check_limits(features, f"{family.describe(features)} ({reason})", family, request)
     return wanted._replace(features=features, reason=reason)
+
+
+def without_refused(features: Features, family: Family, request: CpuRequest) -> Features:
+    """A -march does not undo the user's -mno-avx512f, and a later -mavx512vnni would."""
+    switches = _switches(request.machine_flags, family)
+    return family.usable(features.difference(name for name, on in switches.items() if not on))
+
+
+def _switches(flags: Iterable[str], family: Family) -> dict[str, bool]:
+    """Whether each feature that the flags name is on. The last flag wins."""
+    named = ((family.lookup(re.sub(r"^-m(no-)?", "", f)), not f.startswith("-mno-")) for f in flags)
+    return {name: is_on for name, is_on in named if name}
 
 
 def check_limits(features: Features, what: str, family: Family, request: CpuRequest) -> None:
@@ -116,7 +127,8 @@ def flags_above_level(
     flags: Iterable[str], origin: str, family: Family, features: Features
 ) -> list[Note]:
     """A later -march does not undo a flag such as -mavx2."""
-    beyond = [flag for flag in flags if flag[2:] in family.features and flag[2:] not in features]
+    switches = _switches(flags, family)
+    beyond = [f"-m{name}" for name, is_on in switches.items() if is_on and name not in features]
     if not beyond:
         return []
     message = f"{origin} turns on {some(beyond, 8)}, beyond {family.describe(features)}"

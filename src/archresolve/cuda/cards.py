@@ -8,6 +8,7 @@ from . import card_names
 from .card_table import CHIPS, PCI_IDS
 from .model import Card
 from .parse import PREFIXES
+from .releases import RELEASES, Release, lifetime_of
 from .targets import Capability
 
 
@@ -35,6 +36,10 @@ def parse_card(text: str) -> Card:
         rf"(?:sm_?|compute_|{PREFIXES})?(1[0-9]|[2-9])\.?([0-9])[af]?", name.lower()
     ):
         capability = Capability(int(number[1]), int(number[2]))
+        if Release.parse(name) in RELEASES and lifetime_of(capability) is None:
+            message = f"{name} is a version of CUDA, and not a card's number"
+            fix = setting("nvcc", name) + " for that toolkit; `archresolve gpu NAME` gives a number"
+            raise bad_input("unknown-gpu", message, fix)
         return Card(f"sm_{capability.number}", capability)
     if found := identify(name):
         return Card(name, found)
@@ -51,7 +56,7 @@ def _refusal(name: str) -> InputError:
         )
     if card_names.is_another_makers(name):
         message = f"{name[:80]!r} is not an NVIDIA card, so it cannot run CUDA code"
-        return bad_input("unknown-gpu", message, setting("cuda", "off"))
+        return bad_input("unknown-gpu", message, "name no card, and " + setting("cuda", "off"))
     close = card_names.near_miss(name[:80])
     return bad_input(
         "unknown-gpu",
@@ -66,7 +71,9 @@ def _candidates(name: str) -> dict[str, Capability]:
     pci = re.search(r"(?:10de:|\bDevice )([0-9a-f]{4})\b", name, re.I)
     if pci and (capability := capability_of_pci(int(pci[1], 16))):
         return {name: capability}
-    for chip in re.findall(r"\b([A-Z]{2}[0-9]{2}[0-9B])[BGLM]{0,3}\b(?!\.\.|…)", name.upper()):
-        if chip in CHIPS:  # lspci's form: GA102 [GeForce RTX 3090]
-            return {name: Capability.of(CHIPS[chip])}
+    # lspci's form: GA102 [GeForce RTX 3090]
+    outside = re.sub(r"(?<=[0-9]) \[.*", "", name.upper())  # a product may be named for a chip
+    words = re.findall(r"\b([A-Z]{2}[0-9]{2}[0-9B])[BGLM]{0,3}\b(?!\.\.|…)", outside)
+    if chips := {word: Capability.of(CHIPS[word]) for word in words if word in CHIPS}:
+        return {f"{chip} ({capability})": capability for chip, capability in chips.items()}
     return card_names.matches(name[:200])

@@ -14,11 +14,14 @@ class Card(NamedTuple):
     uuid: str = ""
     bus: str = ""
 
+    @property
+    def architecture(self) -> str:
+        return f"sm_{self.capability.number}" if self.capability else ""
+
     def __str__(self) -> str:
-        if self.capability is None:
+        if self.architecture in ("", self.name):
             return self.name
-        sm = f"sm_{self.capability.number}"
-        return sm if self.name == sm else f"{self.name} ({sm})"
+        return f"{self.name} ({self.architecture})"
 
 
 class Driver(NamedTuple):

@@ -7,8 +7,8 @@ PTX. A dotted one is torch's: machine code, and PTX only with +PTX.
 import re
 from collections.abc import Iterable
 
-from ..base.notes import InputError, bad_input, setting, suggest
-from ..settings.values import Mode
+from ..base.notes import InputError, bad_input, nearest, setting, suggest
+from ..settings.values import Mode, is_off
 from .targets import Capability, Target, Targets
 
 KEYWORDS = ("auto", "native", "portable", "all", "all-major", "off")
@@ -54,9 +54,14 @@ def parse_choice(text: str) -> Mode | Targets:
     """A value of the `cuda` setting: one of KEYWORDS, or a list."""
     word = text.strip("\"' ").lower().removeprefix("-arch=")
     word = re.sub(r"^(?:-gpu=)?cc(?=all|native)", "", word)
-    if word in ("false", "no", "0"):  # CMake reads these as OFF
+    if is_off(word):
         return Mode.OFF
     return Mode(word) if word in KEYWORDS else parse_targets(text)
+
+
+def is_misspelt(word: str) -> bool:
+    """Whether a word that is no value of the setting is near one."""
+    return nearest(word, (*KEYWORDS, *_GENERATIONS), 0.75) is not None
 
 
 def parse_targets(text: str) -> Targets:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..base.notes import InputError, nearest
+from ..base.notes import InputError
 from ..settings.values import Mode, Rank, Settings, SettingValue
 from .features import parse_features
 from .limits import Limits
 from .model import Card
-from .parse import KEYWORDS, parse_capability, parse_choice, parse_targets
+from .parse import is_misspelt, parse_capability, parse_choice, parse_targets
 from .targets import Targets
 
 
@@ -45,7 +45,7 @@ def _choice(value: SettingValue) -> Mode | Targets:
     except InputError:
         # CMake's variables may hold a word that only the project knows, such as RAPIDS.
         is_cmakes = value.rank in (Rank.BUILD_VARIABLE, Rank.BUILD_ENVIRONMENT)
-        if is_cmakes and value.text.isalpha() and not nearest(value.text, KEYWORDS, 0.75):
+        if is_cmakes and value.text.isalpha() and not is_misspelt(value.text):
             return Mode.OFF
         raise
 

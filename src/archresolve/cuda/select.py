@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..base.notes import Note, ResolveError, note, setting, unmet, warning
+from ..base.notes import Note, ResolveError, left_out, note, setting, unmet, warning
 from ..settings.values import Mode
 from . import messages
 from .limits import Limits, best_for
@@ -31,10 +31,7 @@ def for_cards(
                 notes.append(messages.inexact(gpu, best, toolkit))
     if not targets:
         raise ResolveError(*notes)
-    left_out = "\nIt is left out: the build will not run on it."
-    notes = [
-        warning(n.code, n.message + left_out, n.fix) if n.severity == "error" else n for n in notes
-    ]
+    notes = [left_out(each) if each.severity == "error" else each for each in notes]
     return Targets.merged(sorted(targets)), notes
 
 
@@ -50,7 +47,7 @@ def broad(mode: Mode, toolkit: Toolkit, limits: Limits, *, jetson: bool) -> Targ
     # Sorted, so the first of each number has the least suffix.
     each = list({t.capability: t for t in reversed(allowed)}.values())[::-1]
     if mode is Mode.PORTABLE:
-        each = _portable(each, limits, jetson)
+        each = _portable(each, limits, jetson) or each  # a project may be for Jetsons alone
     elif mode is Mode.ALL_MAJOR:
         each = list({t.capability.major: t for t in reversed(each)}.values())[::-1]
     if not each:

@@ -77,6 +77,8 @@ def _statements(line: str) -> Iterator[tuple[str, Capability]]:
         found = _STATEMENT.search(clause)
         if found is None or _LIST_OR_BOUND.match(found["rest"]):
             continue
+        if found[0].lower().startswith("major") and not _NAME.search(clause):
+            continue  # Python's version is written so too
         # A path, or a host's name in a system log, may hold any word.
         before = re.sub(r"\S*[/\\]\S*|\S+ \S+\[[0-9]+\]:", "", clause[: found.start()])
         if not _ABOUT_SOFTWARE.search(before) and not clause.startswith("-- CUDA_ARCH_BIN"):

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from .. import resolver
 from ..base.build import Build
-from ..base.notes import InputError, Note, ResolveError
+from ..base.notes import Note
 from ..base.system import System, Task
 from ..output.report import Row, chosen_rows, machine_rows, neuware_rows
-from ..resolver.facts import DEVICES
+from ..resolver.attempt import attempt
 from ..settings.values import Settings
 from . import compilers, cpu, hip
 from .case import Case
@@ -22,6 +22,7 @@ _FATAL = {
     "driver-mismatch",
     "driver-stub",
 }
+_NO_COMPILER = {"cuda": "no-toolkit", "hip": "no-hip-compiler"}
 
 
 class Diagnosis(NamedTuple):
@@ -53,29 +54,23 @@ def diagnose(settings: Settings, system: System, step: Callable[[str], None]) ->
     rows += chosen_rows(case.plan) if case.plan else ()
     rows += [row for group in tried for row in group.rows]
     notes += [note for group in (*found, *tried) for note in group.notes]
-    return Diagnosis(rows, _graded(notes), [m.name for m in case.facts.fleet.machines])
+    return Diagnosis(rows, _graded(notes, case), [m.name for m in case.facts.fleet.machines])
 
 
 def _resolve(settings: Settings, system: System) -> tuple[Case, list[Note]]:
-    build, facts = Build(), None
-    request = resolver.parse_request(settings, build, system)
-    try:
-        facts = resolver.look(request, build, system, {*resolver.EVERYTHING, DEVICES})
-        plan = resolver.decide(request, facts)
-    except InputError:
-        raise
-    except ResolveError as error:
-        facts = facts or resolver.look(request, build, system, [DEVICES])
-        detection = [note for found in facts.gpus.values() for note in found.search.notes]
-        return Case(request, facts, None, system), [*detection, *error.notes]
-    return Case(request, facts, plan, system), list(plan.notes)
+    request = resolver.parse_request(settings, Build(), system)
+    facts, plan, notes = attempt(request, Build(), system, resolver.EVERYTHING)
+    detection = [note for found in facts.gpus.values() for note in found.search.notes]
+    return Case(request, facts, plan, system), list(notes) if plan else [*detection, *notes]
 
 
-def _graded(notes: Iterable[Note]) -> list[Note]:
+def _graded(notes: Iterable[Note], case: Case) -> list[Note]:
     """Errors first, and each cause once."""
     graded: dict[object, Note] = {}
+    asked_for = (name for name, asked in case.request.gpus.items() if asked.implies_use)
+    fatal = _FATAL | {_NO_COMPILER[name] for name in asked_for}
     for note in notes:
-        if note.code in _FATAL:
+        if note.code in fatal:
             graded.setdefault(note.code, note._replace(severity="error"))
         elif note.code == "no-gpu":  # which is not a fault
             graded.setdefault(note, note._replace(severity="note"))

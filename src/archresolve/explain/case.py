@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .. import resolver
 from ..base.build import Build
-from ..base.notes import InputError, Note, ResolveError, some
+from ..base.notes import Note, some
 from ..base.system import System
 from ..cpu.model import Cpu
 from ..cuda import advice
@@ -16,7 +16,8 @@ from ..cuda.targets import Target, Targets
 from ..cuda.toolkit import Toolkit
 from ..hip.model import Card as AmdCard
 from ..machines import files
-from ..resolver.facts import DEVICES, Facts
+from ..resolver.attempt import attempt
+from ..resolver.facts import Facts
 from ..resolver.request import Request
 from ..settings.values import Mode, Rank, Settings, SettingValue
 from .log import Log
@@ -101,18 +102,10 @@ def case_of(log: Log, settings: Settings, system: System) -> Case:
     kept = Settings(value for value in values if value.setting not in ("cuda", "hip", "strict"))
     build = Build(cxx_flags="")
     request = resolver.parse_request(kept, build, system)
-    facts, targets = None, Targets()
-    try:
-        facts = resolver.look(request, build, system, ["cuda", DEVICES])
-        plan = resolver.decide(request, facts)
-        notes: Sequence[Note] = plan.notes
-        if plan.cuda and plan.cuda.is_for_cards:
-            targets = plan.cuda.targets
-    except InputError:
-        raise
-    except ResolveError as failure:
-        facts = facts or resolver.look(request, build, system, [DEVICES])
-        notes = failure.notes
+    facts, plan, notes = attempt(request, build, system, ["cuda"])
+    targets = Targets()
+    if plan and plan.cuda and plan.cuda.is_for_cards:
+        targets = plan.cuda.targets
     gpus, _ = gpus_to_serve(request.gpus["cuda"], facts.fleet.devices("cuda"))
     amd = request.gpus["hip"].cards_to_serve(facts.fleet.devices("hip"))
     if request.names_only_others_cards("cuda"):

@@ -144,8 +144,8 @@ KNOWN = (
         "a kernel uses an instruction that one of its targets lacks",
         "the same; some also need a suffix, as in `90a`",
         (
-            r"requires \.target sm_(?P<least>[0-9]{2,3})(?P<target>)",
-            r"not supported on \.target .sm_(?P<target>[0-9]{2,3}[af]?)(?P<least>)",
+            r"requires \.target sm_(?P<least>[1-9][0-9]{1,2})(?P<target>)",
+            r"not supported on \.target .sm_(?P<target>[1-9][0-9]{1,2}[af]?)(?P<least>)",
         ),
         gpu_features.ptxas_feature,
     ),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..base.build import GpuBuild, Purpose
-from ..base.notes import Note, ResolveError, error, note, setting, some, unmet, warning
+from ..base.notes import Note, ResolveError, error, left_out, note, setting, some, unmet, warning
 from ..settings.values import Mode
 from .card_table import PORTABLE
 from .model import Card, Compiler, Gpus, HipRequest, Toolchains
@@ -44,11 +44,9 @@ def decide(
         if is_asked:
             raise
         return None, [each._replace(severity="note") for each in failure.notes]
-    notes += (
-        [*toolchains.notes, *_unidentified(cards)]
-        if compiler
-        else [*toolchains.notes] or [NO_COMPILER]
-    )
+    notes += [*toolchains.notes, *_unidentified(cards)]
+    if compiler is None and not toolchains.notes:
+        notes.append(NO_COMPILER)
     if not is_asked:  # the build may well have no HIP, and `strict` must not stop it
         notes = [each._replace(severity="note") for each in notes]
     return plan, notes
@@ -135,8 +133,7 @@ def _for_cards(
             notes.append(note("generic-target", message, "for its full speed, " + _NEWER_ROCM))
     if not targets:
         raise ResolveError(*failures)
-    left_out = "\nIt is left out: the build will not run on it."
-    notes += (warning(each.code, each.message + left_out, each.fix) for each in failures)
+    notes += map(left_out, failures)
     return Targets.of(targets), notes
 
 

@@ -22,6 +22,10 @@ class Card(NamedTuple):
         return f"{self.name} ({self.gfx})" if self.gfx not in ("", self.name) else self.name
 
     @property
+    def architecture(self) -> str:
+        return self.gfx
+
+    @property
     def is_integrated(self) -> bool:
         return self.gfx.startswith(_INTEGRATED)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..settings.values import Mode, Settings
+from ..settings.values import Mode, Settings, is_off
 from .model import Card, HipRequest
 from .targets import Targets, parse_targets
 
@@ -19,6 +19,6 @@ def parse_request(settings: Settings, cards: Sequence[Card]) -> HipRequest:
 
 def _parse_choice(text: str) -> Mode | Targets:
     word = text.strip("\"' ").lower().removeprefix("--offload-arch=")
-    if word in ("false", "no", "0"):  # CMake reads these as OFF
+    if is_off(word):
         return Mode.OFF
     return Mode(word) if word in _KEYWORDS else parse_targets(text)

@@ -91,7 +91,7 @@ def decide(
     build: GpuBuild,
     purpose: Purpose,
 ) -> tuple["HipPlan | None", list[Note]]:
-    if toolchains == _NOT_LOOKED_FOR:
+    if toolchains is _NOT_LOOKED_FOR:
         return None, []
     from .decide import decide
 

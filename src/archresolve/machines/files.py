@@ -49,7 +49,12 @@ def read_fleet(files: Sequence[SettingValue]) -> Fleet:
 def found_in(text: str) -> str:
     """The machines that a log happens to describe, as a value of the setting. It may be empty."""
     machines, _ = _pasted(_lines(text), "the log's machine")
-    described = [m for m in machines if m.cpu or any(gpus.cards for _, gpus in m.gpus)]
+    # "GPU 0: starting worker" has the form of nvidia-smi's line, so only a known card counts.
+    described = [
+        machine
+        for machine in machines
+        if machine.cpu or any(card.architecture for _, gpus in machine.gpus for card in gpus.cards)
+    ]
     if len({machine.cpu.family for machine in described if machine.cpu}) > 1 or not described:
         return ""
     return INLINE + "\n".join(map(snapshot.dumps, described))

@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     from ..base.system import System
 
 
+class Card(Protocol):
+    @property
+    def architecture(self) -> str:
+        """Empty if the card is not identified."""
+
+
 class GpuRequest(Protocol):
     @property
     def mode(self) -> Mode: ...
@@ -34,7 +40,7 @@ class Devices(Protocol):
     """One machine's cards and driver. Hashable."""
 
     @property
-    def cards(self) -> Sequence[object]: ...
+    def cards(self) -> Sequence[Card]: ...
 
 
 class Toolchains(Protocol):
@@ -55,7 +61,7 @@ class Vendor(Protocol):
     IS_QUICK_TO_DETECT: bool  # no driver is asked
     LISTING_COMMAND: str  # prints something that read_pasted() knows
 
-    def parse_card(self, text: str) -> object | None:
+    def parse_card(self, text: str) -> Card | None:
         """None if the name is evidently another vendor's. Raises InputError if it is unknown."""
 
     def parse_request(self, settings: Settings, cards: Sequence[Any]) -> GpuRequest: ...
@@ -95,17 +101,17 @@ class NamedCard(NamedTuple):
 
 def parse_card(text: str, vendors: Sequence[Vendor]) -> NamedCard:
     """One card. Each vendor would read its own out of "H100 + MI300X", and miss the other."""
-    pieces = re.split(r"[+&]| (?:and|or|plus|with) ", text[:200])
-    if len(pieces) > 1 and len({_maker(piece, vendors) for piece in pieces} - {""}) > 1:
-        message = f"{text[:80]!r} names cards of several makers"
+    pieces = re.split(r"[+&,]| (?:and|or|plus|with) ", text[:200])
+    if len(pieces) > 1 and len({_architecture(piece, vendors) for piece in pieces} - {""}) > 1:
+        message = f"{text[:80]!r} names several kinds of card"
         fix = "give each card's name alone, in a --gpu of its own"
         raise bad_input("ambiguous-gpu", message, fix)
     return _first_to_know(text, vendors)
 
 
-def _maker(text: str, vendors: Sequence[Vendor]) -> str:
+def _architecture(text: str, vendors: Sequence[Vendor]) -> str:
     try:
-        return _first_to_know(text, vendors).vendor.MAKER
+        return str(_first_to_know(text, vendors).card.architecture)
     except InputError:
         return ""
 

@@ -1,12 +1,13 @@
 """From a request and the facts to the plan. Pure."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
-from ..base.notes import Note, ResolveError, note, some
+from ..base.notes import Note, ResolveError, note, setting, some, warning
 from ..machines.model import Fleet
 from ..machines.vendor import Vendor
+from ..settings.values import Mode
 from . import cpu
-from .facts import Facts
+from .facts import CPU, Facts
 from .plan import Plan
 from .request import Request
 
@@ -23,6 +24,7 @@ def decide(request: Request, facts: Facts) -> Plan:
         if facts.gpus[vendor.NAME].toolchains is not None:
             gpus[vendor.NAME], gpu_notes = _gpu_plan(vendor, request, facts)
             notes += gpu_notes
+    notes += _lost_choices(request, facts, gpus)
     if unmet := [note for note in facts.requirement_notes if note.severity == "error"]:
         raise ResolveError(*unmet)
     notes = list(dict.fromkeys([*notes, *facts.requirement_notes]))
@@ -32,6 +34,24 @@ def decide(request: Request, facts: Facts) -> Plan:
     settings = (*others, *facts.machine_values)
     attempts = tuple(_attempts(request, facts))
     return Plan(gpus, cpu_plan, tuple(notes), facts.fleet, facts.mlu.neuware, settings, attempts)
+
+
+def _lost_choices(request: Request, facts: Facts, gpus: Mapping[str, object]) -> Iterator[Note]:
+    """Machine files outrank a lower source's choice even where they say nothing in its place."""
+    if not facts.described:
+        return
+    lost = []
+    if CPU in facts.parts and not any(machine.cpu for machine in facts.described.machines):
+        lost.append(request.cpu.outranked)
+    if not any(devices.cards for m in facts.described.machines for _, devices in m.gpus):
+        unchosen = (name for name in gpus if request.gpus[name].mode is Mode.AUTO)
+        if not any(asked.cards for asked in request.gpus.values()):
+            lost += map(request.settings.winner, unchosen)
+    for value in lost:
+        if value and value.rank.is_users and value.text.lower() not in ("auto", "native"):
+            message = f"{value} is not used: the machine files outrank it, yet are silent on it"
+            kept = setting(value.setting, value.text.removeprefix("-march="))
+            yield warning("outranked", message, "to keep it, " + kept)
 
 
 def refuse_warnings(notes: Collection[Note]) -> None:

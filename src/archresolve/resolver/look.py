@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from ..base.build import Build
+from ..base.notes import ResolveError
 from ..base.search import Search
 from ..base.system import System, Task
 from ..cpu.model import family_name
@@ -12,7 +13,7 @@ from ..machines.vendor import Devices, Vendor
 from ..settings.sources import unknown_variables
 from ..settings.values import Mode
 from . import cpu
-from .facts import DEVICES, MLU, REQUIRES, Facts, GpuFacts
+from .facts import CPU, DEVICES, MLU, REQUIRES, Facts, GpuFacts
 from .purpose import purpose_of
 from .request import Request
 
@@ -68,7 +69,11 @@ def _at_purpose(request: Request, build: Build, system: System, parts: frozenset
     if (build.cxx or request.cpu.cxx) and not describes_cpu:
         from ..cpu import compiler
 
-        cxx = compiler.find(build.cxx, request.cpu.cxx, system)
+        try:
+            cxx = compiler.find(build.cxx, request.cpu.cxx, system)
+        except ResolveError:  # without CPU flags, it is asked only whether this is a cross build
+            if CPU in parts and request.cpu.mode is not Mode.OFF:
+                raise
     own_family = family_name(system.processor)
     purpose = purpose_of(request.cpu, build, described, cxx, own_family, system.env)
     notes = tuple(unknown_variables(system.env))

@@ -1,6 +1,5 @@
 """The whole request: every setting, parsed."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -35,10 +34,11 @@ def parse(
     flags, origin = env.get("CXXFLAGS", ""), "CXXFLAGS"
     if build.cxx_flags is not None and build.cxx_flags.strip() != flags.strip():
         flags, origin = build.cxx_flags, "CMAKE_CXX_FLAGS"
-    # CXX may hold flags after the compiler.
-    command = " ".join(build.cxx) or env.chosen("CXX")
-    if in_command := re.search(r"\s-m(?:arch|cpu)=.*", command):
-        flags, origin = f"{in_command[0]} {flags}", f"CXX and {origin}"
+    cxx = settings.winner("cxx")
+    command = " ".join(build.cxx) or (cxx.text if cxx else "")
+    _, _, arguments = command.partition(" ")  # it may hold flags after the compiler
+    if " -m" in f" {arguments}":
+        flags, origin = f"{arguments} {flags}", f"{cxx.origin if cxx else 'CXX'} and {origin}"
     cards = _named_cards(settings, vendors)
 
     def switch(name: str) -> bool:

@@ -60,8 +60,9 @@ class Setting(NamedTuple):
     def _anchored(self, text: str, folder: str) -> str:
         # CMake resolves again from another folder, so a path has to be absolute by then.
         is_file = self.name == "machine" and text != "-"
-        is_program = self.name in ("nvcc", "hipcxx", "cxx") and text.startswith((".", "~"))
-        if is_file or is_program or (self.name in ("nvcc", "hipcxx") and os.path.dirname(text)):
+        path = text.partition(" ")[0] if self.name == "cxx" else text  # as in "ccache bin/g++"
+        has_folder = path.startswith((".", "~")) or os.path.dirname(path)
+        if is_file or (self.name in ("nvcc", "hipcxx", "cxx") and has_folder):
             return os.path.abspath(os.path.join(folder, os.path.expanduser(text)))
         return text
 

@@ -44,6 +44,11 @@ class Mode(Enum):
         return self in (Mode.AUTO, Mode.NATIVE)
 
 
+def is_off(text: str) -> bool:
+    """With the words that CMake reads as OFF."""
+    return text.strip("\"' ").lower() in ("off", "false", "no", "0")
+
+
 class SettingValue(NamedTuple):
     setting: str
     text: str
@@ -81,7 +86,7 @@ class Settings:
     def choice(self, setting: str, *, hardware: Iterable[str]) -> SettingValue | None:
         """The winner, unless a higher source names the hardware to build for instead."""
         given = self.winner(setting)
-        if given is None or given.text.lower() == "off":
+        if given is None or is_off(given.text):
             return given
         named = [other.rank for name in hardware for other in self.every(name)]
         return None if named and min(named) < given.rank else given

@@ -1,12 +1,11 @@
-"""`archresolve --print WHAT`."""
+"""One value for a build to take, as `archresolve --print WHAT` gives it."""
 
 import sysconfig
 from collections.abc import Collection
 
 from .. import resolver
-from ..apply import for_torch
 from ..base.build import Build, GpuBuild
-from ..base.notes import Note, ResolveError, bad_input, note, suggest
+from ..base.notes import Note, ResolveError, bad_input, note
 from ..base.system import System
 from ..cuda import torch as installed
 from ..cuda import vendor as cuda_vendor
@@ -22,13 +21,11 @@ from ..resolver.decide import others_cards, refuse_warnings
 from ..resolver.plan import Plan
 from ..resolver.request import Request
 from ..settings import sources
-from ..settings.values import Settings, SettingValue
-from .common import PRINTABLE
+from ..settings.values import Mode, Settings, SettingValue
+from . import for_torch
 
 
 def value(what: str, own: list[SettingValue], system: System) -> tuple[Plan, str]:
-    if what not in PRINTABLE:
-        raise bad_input("bad-usage", f"--print has no value {what!r}", suggest(what, PRINTABLE))
     if what in ("env", "env-powershell"):
         plan, variables = _environment(_resolve(own, system), system)
         return plan, env.for_posix(variables) if what == "env" else env.for_powershell(variables)
@@ -119,8 +116,7 @@ def _request(plan: Plan, system: System) -> Request:
 def _without_cuda(plan: Plan, system: System) -> str:
     """Nothing if it was turned off."""
     _refuse_others_cards(cuda_vendor, _request(plan, system))
-    chosen = Settings(plan.settings).winner("cuda")
-    if chosen and chosen.text.lower() not in ("auto", "native"):
+    if _request(plan, system).gpus["cuda"].mode is Mode.OFF:
         return ""
     lack = no_toolkit()
     if others := others_cards(cuda_vendor, _request(plan, system), plan.fleet):
