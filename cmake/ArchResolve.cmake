@@ -8,7 +8,7 @@
 #   archresolve_cpu_guard()      a message in place of "Illegal instruction"
 #   archresolve_require()        components, versions and headers that the build needs
 #
-# The module holds no rule. It describes the build to the resolver, in Python, and applies the reply.
+# The module describes the build to the resolver, which is in Python, and applies the reply.
 include_guard(GLOBAL)
 
 if(CMAKE_VERSION VERSION_LESS 3.18)

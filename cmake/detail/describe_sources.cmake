@@ -2,6 +2,14 @@
 
 # The files in a value of SOURCES that may be compiled.
 function(_archresolve_files_in listed out)
+    if(listed MATCHES "\\$<CONFIG>" AND (CMAKE_BUILD_TYPE OR CMAKE_CONFIGURATION_TYPES))
+        set(pattern "${listed}")
+        set(listed "")
+        foreach(config IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
+            string(REPLACE "$<CONFIG>" "${config}" in_config "${pattern}")
+            list(APPEND listed "${in_config}")
+        endforeach()
+    endif()
     string(GENEX_STRIP "${listed}" plain)
     # Those under a condition, as in $<$<BOOL:ON>:simd.cpp>.
     string(REGEX MATCHALL "[^:;<>,]+\\.(c|cc|cpp|cxx|cu|hip)[;>]" conditional "${listed}")

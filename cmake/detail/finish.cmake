@@ -51,7 +51,7 @@ endfunction()
 # The top directory may not have enabled a language that one below it has.
 function(_archresolve_borrow_compilers directories)
     get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
-    list(FILTER languages INCLUDE REGEX "^(C|CXX|CUDA|HIP)$")
+    list(FILTER languages INCLUDE REGEX "^(C|CXX|CUDA|HIP|ASM)$")
     foreach(language IN LISTS languages)
         set(prefix CMAKE_${language}_COMPILER)
         foreach(directory IN LISTS directories)
@@ -79,10 +79,7 @@ endfunction()
 function(_archresolve_add_audit targets)
     set(stem "${CMAKE_BINARY_DIR}/CMakeFiles/archresolve")
     file(WRITE "${stem}/record" "${reply_audit_record}")
-    _archresolve_python(python)
-    if(IS_ABSOLUTE "${python}") # if it is deleted, configure again and find another
-        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${python}")
-    endif()
+    _archresolve_python_for_the_build(python)
     add_custom_command(
         OUTPUT "${stem}/audited"
         COMMAND "${python}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/launch.py" audit "${stem}/record"

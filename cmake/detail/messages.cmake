@@ -5,6 +5,10 @@ function(_archresolve_fail code cause fix)
 endfunction()
 
 function(_archresolve_warn code cause fix)
+    get_property(is_strict GLOBAL PROPERTY _ArchResolve_STRICT)
+    if(is_strict)
+        _archresolve_fail(${code} "${cause}, and `strict` is on" "${fix}")
+    endif()
     message(WARNING " warning: ${cause} [${code}]\n   fix: ${fix}")
 endfunction()
 

@@ -73,6 +73,7 @@ function(_archresolve_mirror target objects)
         endif()
     endforeach()
     _archresolve_drop_unseen_libraries(${target} ${objects})
+    _archresolve_drop_libraries_with_sources(${target} ${objects})
     get_property(dependencies TARGET ${target} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
     list(FILTER dependencies EXCLUDE REGEX "_variants_[0-9a-f]+$") # they wait for mirrors
     if(dependencies)
@@ -109,6 +110,24 @@ function(_archresolve_drop_unseen_libraries target objects)
         list(FILTER libraries EXCLUDE REGEX "::")
         set_property(TARGET ${objects} PROPERTY LINK_LIBRARIES "${libraries}")
     endif()
+endfunction()
+
+# A library's INTERFACE_SOURCES would be compiled for the mirror too, and so be linked twice.
+function(_archresolve_drop_libraries_with_sources target objects)
+    get_property(taken TARGET ${target} PROPERTY _ArchResolve_TAKEN)
+    if(NOT objects IN_LIST taken) # a variant's objects are picked one by one
+        return()
+    endif()
+    _archresolve_linked_targets(${objects} linked)
+    foreach(library IN LISTS linked)
+        get_property(sources TARGET ${library} PROPERTY INTERFACE_SOURCES)
+        _archresolve_files_in("${sources}" sources)
+        if(sources)
+            set_property(TARGET ${objects} PROPERTY LINK_LIBRARIES "")
+            add_dependencies(${objects} ${linked}) # they may generate headers
+            return()
+        endif()
+    endforeach()
 endfunction()
 
 # An object library cannot hold another's objects, so they go to each target that takes its own.

@@ -35,3 +35,27 @@ function(_archresolve_python out)
         set(${out} python3 PARENT_SCOPE)
     endif()
 endfunction()
+
+# For a step of the build. If that Python is deleted, CMake configures again and finds another.
+function(_archresolve_python_for_the_build out)
+    _archresolve_python(python)
+    if(IS_ABSOLUTE "${python}")
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${python}")
+    endif()
+    set(${out} "${python}" PARENT_SCOPE)
+endfunction()
+
+# A project may set these for a Python of its own. The first call brings back the values that
+# archresolve was loaded with, and the second the project's.
+function(_archresolve_swap_python_variables)
+    foreach(name IN ITEMS PYTHONHOME PYTHONPATH)
+        get_property(other GLOBAL PROPERTY _ArchResolve_${name})
+        set_property(GLOBAL PROPERTY _ArchResolve_${name} "$ENV{${name}}")
+        if(NOT "${other}" STREQUAL "$ENV{${name}}")
+            set(ENV{${name}} "${other}")
+        endif()
+    endforeach()
+endfunction()
+
+set_property(GLOBAL PROPERTY _ArchResolve_PYTHONHOME "$ENV{PYTHONHOME}")
+set_property(GLOBAL PROPERTY _ArchResolve_PYTHONPATH "$ENV{PYTHONPATH}")

@@ -23,6 +23,7 @@ endfunction()
 macro(_archresolve_run_resolver topic)
     _archresolve_exchange(${topic} reply)
     cmake_language(EVAL CODE "${reply}")
+    set_property(GLOBAL PROPERTY _ArchResolve_STRICT "${reply_strict}")
 endmacro()
 
 function(_archresolve_exchange topic out)
@@ -40,6 +41,7 @@ function(_archresolve_exchange topic out)
     endif()
     file(WRITE "${stem}/query" "${query}")
     _archresolve_python(python)
+    _archresolve_swap_python_variables()
     execute_process(
         COMMAND
             "${python}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/launch.py" "${stem}/query"
@@ -48,6 +50,7 @@ function(_archresolve_exchange topic out)
         OUTPUT_VARIABLE said
         ERROR_VARIABLE said
     )
+    _archresolve_swap_python_variables()
     string(STRIP "${said}" said)
     # launch.py exits with 70 if it cannot load the resolver, and a signal is given by its name.
     if(status MATCHES "^70$|Segmentation|Illegal|Bus error|[Aa]borted")

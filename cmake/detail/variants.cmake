@@ -74,10 +74,7 @@ function(
     endforeach()
     list(TRANSFORM mirrors REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE inputs)
     file(GENERATE OUTPUT "${folder}/job" CONTENT "folder=${folder}\n${job}")
-    _archresolve_python(python)
-    if(IS_ABSOLUTE "${python}") # if it is deleted, configure again and find another
-        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${python}")
-    endif()
+    _archresolve_python_for_the_build(python)
     set(launch "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/launch.py")
     add_custom_command(
         OUTPUT ${outputs}

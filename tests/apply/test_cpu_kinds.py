@@ -4,7 +4,7 @@ import re
 
 import pytest
 from support import tools
-from support.kinds import Unedited, on_oldest_and_newest
+from support.kinds import SOURCES, Unedited, on_oldest_and_newest
 
 pytestmark = [pytest.mark.slow, on_oldest_and_newest]
 
@@ -269,3 +269,73 @@ def test_native_loses_no_macro_and_a_linter_gets_only_flags_that_clang_knows(tmp
     built.apply_and_build()
     clang = tools.program("clang++-19")
     tools.run(clang, *built.cpu_flags("any.cpp"), "-fsyntax-only", built.source / "any.cpp")
+
+
+@pytest.mark.parametrize(
+    ("cpu", "flags"),
+    [
+        ("auto", ""),
+        ("x86-64-v2+aes", "add_definitions(-march=native)"),
+        ("x86-64-v2+aes", "set(CMAKE_ASM_FLAGS -march=native)"),
+    ],
+)
+def test_assembly_sees_the_same_features_as_c(tmp_path, cmake, cpu, flags):
+    files = {"aes.S": SOURCES["aes.cpp"], "plain.s": "nop\n"}
+    built = Unedited(
+        tmp_path, cmake, "CXX ASM", f"{flags}\nadd_library(a aes.cpp aes.S plain.s)", files
+    )
+    assert "warning" not in built.apply_and_build("--cuda", "off", "--cpu", cpu)
+    assert "native" not in " ".join(built.lines())
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "aes.c)\nset_source_files_properties(aes.c PROPERTIES LANGUAGE CXX",
+        "v2.cpp aes.kernel)\nset_source_files_properties(aes.kernel PROPERTIES LANGUAGE CXX",
+        "${CMAKE_BINARY_DIR}/$<CONFIG>/aes.cpp)\n"
+        "file(GENERATE OUTPUT $<CONFIG>/aes.cpp INPUT ${CMAKE_SOURCE_DIR}/aes.cpp",
+    ],
+)
+def test_an_unusual_source_gets_the_extras_beside_one_with_its_own_march(tmp_path, cmake, source):
+    body = f"""set(CMAKE_BUILD_TYPE Release)
+        add_compile_options(-march=native)
+        set_source_files_properties(v1.cpp PROPERTIES COMPILE_OPTIONS -march=x86-64)
+        add_library(a v1.cpp {source})
+        target_compile_options(a PRIVATE "SHELL:-x c++")"""
+    files = dict.fromkeys(["aes.c", "aes.kernel"], SOURCES["aes.cpp"])
+    built = Unedited(tmp_path, cmake, "CXX", body, files)
+    assert "warning" not in built.apply_and_build("--cuda", "off", "--cpu", "x86-64-v2+aes")
+
+
+@pytest.mark.parametrize("cpu", ["auto", "x86-64-v3+aes"])
+def test_code_without_vector_registers_gets_none_back(tmp_path, cmake, cpu):
+    handler = "__attribute__((interrupt)) void handler(void *frame) {}"
+    body = "add_compile_options(-mgeneral-regs-only)\nadd_library(a handler.cpp)"
+    built = Unedited(tmp_path, cmake, "CXX", body, {"handler.cpp": handler})
+    built.apply_and_build("--cuda", "off", "--cpu", cpu, "--strict")
+    assert built.cpu_flags("handler.cpp") == ["-mgeneral-regs-only"]
+
+
+def test_the_projects_tuning_stays(tmp_path, cmake):
+    body = "add_compile_options(-march=native -mtune=generic)\nadd_library(a v3.cpp)"
+    built = Unedited(tmp_path, cmake, "CXX", body)
+    built.apply_and_build("--cuda", "off", "--cpu", "haswell")
+    assert [flag for flag in built.cpu_flags("v3.cpp") if "tune" in flag] == ["-mtune=generic"]
+
+
+def test_native_stays_where_the_user_set_a_subprojects_cpu_option(tmp_path, cmake):
+    body = "add_definitions(-march=native)\nadd_subdirectory(ggml)\nadd_library(a any.cpp)"
+    built = Unedited(tmp_path, cmake, "CXX", body, {"ggml/CMakeLists.txt": "project(ggml CXX)"})
+    built.apply_and_build("--cuda", "off", before=["-DGGML_NATIVE=ON"])
+    assert built.cpu_flags("any.cpp") == ["-march=native"]
+
+
+def test_a_projects_python_variables_are_its_own(tmp_path, cmake):
+    body = """set(ENV{PYTHONHOME} /nowhere)
+        add_library(a v2.cpp)
+        enable_language(C)
+        project(again CXX)
+        message(STATUS "home: $ENV{PYTHONHOME}")"""
+    said = Unedited(tmp_path, cmake, "CXX", body).apply_and_build("--cpu", "x86-64-v2", "--strict")
+    assert "home: /nowhere" in said

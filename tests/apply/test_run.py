@@ -18,11 +18,31 @@ both_ways = pytest.mark.parametrize(
 
 @both_ways
 @pytest.mark.parametrize(
-    "mode", ["-version", "--version", "-h", "--help-variable-list", "-E capabilities"]
+    "mode", ["-version", "--version", "-h", "--help-variable-list", "-E capabilities", ""]
 )
 def test_a_cmake_that_does_not_configure_gets_nothing(through, mode):
     said = tools.archresolve(*V2, *through, "cmake", *mode.split()).stdout
     assert said == tools.run("cmake", *mode.split()).stdout
+
+
+@both_ways
+def test_a_cmake_script_gets_only_its_own_arguments(tmp_path, through):
+    (tmp_path / "count.cmake").write_text('message(STATUS "${CMAKE_ARGC}")')
+    assert tools.archresolve(*V2, *through, "cmake", "-Pcount.cmake").stdout == "-- 3\n"
+
+
+@both_ways
+def test_a_broken_workflow_is_left_for_cmake_to_report(tmp_path, through):
+    presets = {"version": 6, "workflowPresets": [{"name": "all", "steps": [{"type": "build"}]}]}
+    (tmp_path / "CMakePresets.json").write_text(json.dumps(presets))
+    done = tools.archresolve(*V2, *through, "cmake", "--workflow", "--preset", "all", status=1)
+    assert "CMake Error" in done.said
+
+
+def test_a_cross_build_inside_the_command_is_left_alone(tmp_path):
+    built = Unedited(tmp_path, None, "CXX", "add_library(a any.cpp)")
+    said = tools.archresolve(*V2, *built.command(*tools.for_aarch64())).said
+    assert "[cpu-family-mismatch]" in said and built.cpu_flags("any.cpp") == []
 
 
 @both_ways
@@ -33,7 +53,8 @@ def test_install_prefix_is_a_configure(tmp_path, through):
 
 
 @both_ways
-def test_a_workflow_is_reached(tmp_path, through):
+def test_a_workflow_is_reached(tmp_path, monkeypatch, through):
+    monkeypatch.setenv("MORE", "more")
     steps = [{"type": "configure", "name": "c"}, {"type": "build", "name": "b"}]
     presets = {
         "version": 6,
@@ -42,7 +63,7 @@ def test_a_workflow_is_reached(tmp_path, through):
         "workflowPresets": [{"name": "all", "steps": steps}],
     }
     files = {"more/presets.json": json.dumps(presets)}
-    files["CMakePresets.json"] = json.dumps({"version": 6, "include": ["more/presets.json"]})
+    files["CMakePresets.json"] = json.dumps({"version": 7, "include": ["$penv{MORE}/presets.json"]})
     source = Unedited(tmp_path, None, "CXX", ONE, files).source
     workflow = ["cmake", "--workflow", "--preset", "all", "--fresh"]
     assert (

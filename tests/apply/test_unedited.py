@@ -201,3 +201,14 @@ def test_only_the_compiler_that_cmake_uses_judges_the_cpu_flags(project, compile
         assert "cannot use" in built.apply(*settings, before=[choice], fails=True)
     else:
         pytest.skip("this g++ knows AVX10.2")
+
+
+@pytest.mark.parametrize(("languages", "source"), [("CXX", "sum.cpp"), ("CUDA", "kernel.cu")])
+def test_strict_misses_a_gpu_only_in_a_project_that_uses_one(
+    project, gpus, toolkit, languages, source
+):
+    gpus()
+    toolkit()
+    built = project(text=f"project(p {languages})\nadd_library(ops {source})")
+    said = built.apply("--cpu", "portable", "--strict", fails=languages == "CUDA")
+    assert ("[no-gpu]" in said) == (languages == "CUDA")

@@ -87,3 +87,32 @@ def test_a_globbed_source_of_an_object_library_reaches_its_users_once(
     )
     built.configure()
     assert embedded(built.built("listed")) == embedded(built.built("linked")) == whole(80)
+
+
+def test_a_librarys_interface_sources_are_linked_once(project, gpus, toolkit):
+    gpus(T4, A100)
+    toolkit()
+    built = project(
+        text="""project(p CXX CUDA)
+        include(ArchResolve)
+        archresolve_cuda()
+        add_library(helper INTERFACE)
+        target_sources(helper INTERFACE ${CMAKE_SOURCE_DIR}/helper.cpp)
+        target_compile_definitions(helper INTERFACE HELPED)
+        add_executable(app main.cpp)
+        target_link_libraries(app PRIVATE helper)
+        archresolve_cuda_sources(app SOURCES new.cu FEATURES bf16)"""
+    )
+    kernel = '__global__ void k() { static_assert(HELPED, ""); }'
+    built.write({"helper.cpp": "int helper;", "main.cpp": "int main() {}", "new.cu": kernel})
+    built.configure()
+    assert embedded(built.built("app")) == whole(80)
+
+
+def test_strict_also_stops_at_a_target_that_the_call_missed(project, toolkit):
+    toolkit()
+    text = "project(p CUDA)\ninclude(ArchResolve)\nadd_library(early kernel.cu)\narchresolve_cuda()"
+    said = project(text=text).configure(
+        "-DARCHRESOLVE_GPU=A100", "-DARCHRESOLVE_STRICT=1", fails=True
+    )
+    assert "[target-missed]" in said

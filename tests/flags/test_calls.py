@@ -120,3 +120,14 @@ def test_other_words_survive_in_order_and_twice_is_once(words, choice, listed):
     after = rewritten(before)
     assert others(after) == others(before)
     assert rewritten(after) == after
+
+
+@pytest.mark.parametrize(
+    ("output", "arch"),
+    [("k_75.cubin", 75), ("sm_75/k.cubin", 75), ("tmp75x/k.cubin", 80), ("k1750.cubin", 80)],
+)
+def test_only_a_file_that_is_named_for_its_chip_keeps_it(output, arch):
+    edited = call_rules.for_gpu(
+        call(f"nvcc -arch=sm_75 -cubin k.cu -o {output}"), goal("80"), TOOLKIT
+    )
+    assert f"-arch=sm_{arch}" in edited.call.words

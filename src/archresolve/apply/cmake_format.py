@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, get_args
 
-from .genex import is_true
+from ..flags.text import is_true
 
 T = TypeVar("T")
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from ..base.notes import Note, ResolveError, internal_error
 from ..base.system import System
+from ..resolver.decide import refuse_warnings
+from ..settings.table import is_on
 from . import cmake_format
 from .cmake_query import Query
 from .cmake_reply import Reply, as_messages
@@ -33,6 +35,9 @@ def _exchange(query_file: str, reply_file: str) -> int:
 
             keep(query.binary_dir)
         reply, notes = _reply_to(query, system)
+        reply = reply._replace(strict=is_on(query.settings(system.env), "strict"))
+        if reply.strict and query.topic == "sources":  # the other topics know what may wait
+            refuse_warnings(notes)
     except ResolveError as failure:
         reply, notes = Reply(), failure.notes
     except Exception as crash:  # CMake could only guess at the meaning of a traceback

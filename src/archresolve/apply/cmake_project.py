@@ -49,6 +49,7 @@ class Project:
         self.languages = [
             each for each in ("C", "CXX", "CUDA", "HIP") if f"{each}_COMPILER_ID" in dict(values)
         ]
+        self._assembler_takes_flags = "ASM_COMPILER_ID" in dict(values)
         self._context = genex.Context(config=configs[0], values=values)
         self.built = set[str]().union(
             *(
@@ -95,8 +96,22 @@ class Project:
                 language = "CUDA"
             elif language == "CUDA":  # it is only listed
                 continue
+            elif language == "C" and "C" not in self.languages:
+                language = "CXX"  # by its LANGUAGE property, if it is compiled at all
             if language in self.languages:
                 yield source, language
+
+    def assembly(self, target: Target) -> list[str]:
+        """The sources that the compiler assembles. They get CPU flags, and are not judged."""
+        if not self._assembler_takes_flags:
+            return []
+        listed = [*target.sources, *self._inherited_sources.get(target.name, ())]
+        return [source for source in dict.fromkeys(listed) if source.endswith((".S", ".s"))]
+
+    def unknown_sources(self, target: Target) -> list[str]:
+        """Those whose names tell no enabled language. A LANGUAGE property may give them one."""
+        known = {source for source, _ in self.sources(target)}
+        return [source for source in target.sources if source not in known]
 
     def target_keys(self, target: Target, language: str) -> list[Key]:
         """The texts that reach every source of that language, in the order of the compile line."""

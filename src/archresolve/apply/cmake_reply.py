@@ -56,6 +56,7 @@ class Reply(NamedTuple):
     edits: Sequence[Text] = ()
     inputs: Sequence[str] = ()  # a change to one of these files configures again
     environment: Sequence[str] = ()  # the settings that came from there
+    strict: bool = False  # for the warnings that CMake itself gives
 
     cuda_found: bool = False
     cuda_architectures: Sequence[str] = ()

@@ -6,7 +6,7 @@ from ..base.notes import Note, note, warning
 from ..resolver.request import Request
 from ..settings.pyproject import nearest_pyproject
 from ..settings.table import SETTINGS
-from ..settings.values import Rank, Settings, SettingValue
+from ..settings.values import Rank, Settings, SettingValue, is_off
 from .cmake_query import Query
 from .cmake_reply import Reply
 
@@ -54,7 +54,7 @@ def _silences(winner: SettingValue, value: SettingValue) -> bool:
     if winner.setting == value.setting:
         return winner.text != value.text
     # Cards and machines still count beside a list, and `off` beside them.
-    return value.setting in ("cuda", "hip", "cpu") and value.text.lower() != "off"
+    return value.setting in ("cuda", "hip", "cpu") and not is_off(value.text)
 
 
 def _outranked_note(value: SettingValue, winner: SettingValue) -> Note:

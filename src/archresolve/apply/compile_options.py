@@ -50,8 +50,12 @@ def for_source(
     return options + [f"$<{condition}:{flag}>" for flag in flags if flag in specific]
 
 
+def in_language(options: Sequence[str], language: str) -> list[str]:
+    return [f"$<$<COMPILE_LANGUAGE:{language}>:{option}>" for option in options]
+
+
 def for_cuda(flags: Sequence[str]) -> list[str]:
-    return [f"$<$<COMPILE_LANGUAGE:CUDA>:{flag}>" for flag in flags]
+    return in_language(flags, "CUDA")
 
 
 def in_config(options: Sequence[str], config: str) -> list[str]:

@@ -32,6 +32,20 @@ def apply(project: Project, targets: Sequence[Target], goal: CpuGoal, own: Proje
         _add(view, target, flags, old, goal.compiler_specific)
 
 
+def restore_native(project: Project, targets: Sequence[Target]) -> None:
+    """Gives back the `native` that was taken out on the way, where no flags will replace it."""
+    for view in project.cautiously().in_each_config():
+        for target in (each for each in targets if not each.mirrors):
+            for language in view.languages:
+                keys = view.target_keys(target, language)
+                taken = (key for key in keys if key.scope in (DEFINITIONS, IMPORTED))
+                options = cpu_options.read(view.flags(taken, target, language))
+                if options.is_native:
+                    flags = compile_options.for_cpu([options.march], (), [language])
+                    key = target_key(target.name, "COMPILE_OPTIONS")
+                    _add_in_config(view, key, flags, first=True)
+
+
 def replace_native(project: Project, targets: Sequence[Target], goal: CpuGoal) -> None:
     """For the targets that archresolve_cpu() gave their flags: a later `native` would win."""
     keys = {key for key in _keys(project, targets) if key.scope != DIRECTORY}
@@ -49,6 +63,8 @@ def _keys(project: Project, targets: Iterable[Target]) -> set[Key]:
             keys.update(project.target_keys(target, language))
         for source, _ in project.sources(target):
             keys.update(project.source_keys(target, source))
+        for source in project.assembly(target):
+            keys.update(project.target_keys(target, "ASM"), project.source_keys(target, source))
     return keys
 
 
@@ -68,6 +84,9 @@ def _options(project: Project, target: Target) -> _Options:
         if keys := project.source_keys(target, source):
             own = project.flags(keys, target, language)
             options[source] = cpu_options.read(f"{shared[language]} {own}")
+    for source in project.assembly(target):
+        keys = [*project.target_keys(target, "ASM"), *project.source_keys(target, source)]
+        options[source] = cpu_options.read(project.flags(keys, target, "ASM"))
     return options
 
 
@@ -84,11 +103,16 @@ def _add(
     before: _Options,
     specific: Collection[str],
 ) -> None:
-    def add(key: Key, options: list[str], *, first: bool = False) -> None:
-        if len(project.configs) > 1:
-            options = compile_options.in_config(options, project.config)
-        project.add_options(key, options, first=first)
+    add = functools.partial(_add_in_config, project)
 
+    def add_if_compiled_as(language: str, source: str, flags: Sequence[str]) -> None:
+        options = compile_options.for_source(flags, specific, language, target.name)
+        add(source_key(target, source), compile_options.in_language(options, language))
+
+    for source in project.assembly(target):
+        # A .s file has no macros to test, and clang warns of each flag that it does not use.
+        if source.endswith(".S") or before[source].march:
+            add_if_compiled_as("ASM", source, lacks[source])
     languages_by_flags: dict[tuple[tuple[str, ...], bool], list[str]] = {}
     for language in project.languages:
         sources = [source for source, its in project.sources(target) if its == language]
@@ -102,6 +126,8 @@ def _add(
         else:
             if target.has_precompiled_header and language in ("C", "CXX"):
                 by_source[_precompiled_header(target, language)] = shared
+            for source in project.unknown_sources(target):
+                add_if_compiled_as(language, source, shared)
             shared = []
         for source, flags in by_source.items():
             add(
@@ -114,6 +140,12 @@ def _add(
     for (common, goes_first), languages in languages_by_flags.items():
         options = compile_options.for_cpu(common, specific, languages)
         add(target_key(target.name, "COMPILE_OPTIONS"), options, first=goes_first)
+
+
+def _add_in_config(project: Project, key: Key, options: list[str], *, first: bool = False) -> None:
+    if len(project.configs) > 1:
+        options = compile_options.in_config(options, project.config)
+    project.add_options(key, options, first=first)
 
 
 def _precompiled_header(target: Target, language: str) -> str:

@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ..flags.text import is_true
+
 _TOKEN = re.compile(r"\$<|[>:,]|[^$>:,]+|\$")
 _CHARACTERS = {"COMMA": ",", "SEMICOLON": ";", "ANGLE-R": ">", "QUOTE": '"'}
-_FALSE = re.compile(r"(?i)|0|OFF|NO|FALSE|N|IGNORE|(.*-)?NOTFOUND")
 _COMPARISONS: dict[str, Callable[[list[int], list[int]], bool]] = {
     "VERSION_LESS": operator.lt,
     "VERSION_LESS_EQUAL": operator.le,
@@ -33,10 +34,6 @@ def evaluate(text: str, context: Context) -> str:
     if "TARGET_PROPERTY:NAME" not in text:
         context = context._replace(target="")  # so that targets share the result
     return _evaluate(text, context)
-
-
-def is_true(value: str) -> bool:
-    return not _FALSE.fullmatch(value)
 
 
 @functools.lru_cache(4096)

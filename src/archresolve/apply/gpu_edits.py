@@ -14,6 +14,7 @@ from ..flags import gpu_options, gpu_rules
 from ..flags.goal import GpuGoal
 from ..flags.gpu_options import GpuOptions, Output
 from ..flags.gpu_rules import Place, Rewritten
+from ..flags.text import is_true
 from . import compile_options
 from .cmake_project import (
     ARCHITECTURES,
@@ -87,7 +88,7 @@ class GpuEdits:
         sources = [source for source, language in project.sources(target) if language == "CUDA"]
         bare = self._edit_in_place(target, sources, place)
         listed, own = self._listed(target), project.architectures(target)
-        if own is None and project.texts[key].upper() not in ("OFF", "FALSE", "0"):
+        if own is None and is_true(project.texts[key]):
             return None  # a word that only the project knows
         in_flags = [gpu_options.read(view.target_flags(target, "CUDA")) for view in self._views]
         if (

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
+from ..flags.text import is_true
 from . import genex
 from .cmake_query import Directory, Target
 
@@ -17,7 +18,7 @@ def built_by_default(
 
     def is_in_all(target: Target) -> bool:
         if target.exclusion:
-            return not genex.is_true(genex.evaluate(target.exclusion, context))
+            return not is_true(genex.evaluate(target.exclusion, context))
         path = target.directory
         while path in directories and not directories[path].is_excluded:
             path = directories[path].parent

@@ -29,7 +29,7 @@ from .for_torch import ForTorch
 # The ways to call cmake that do not configure. cmake/apply/bin/cmake knows the same ones.
 _OTHER_MODES = re.compile(
     r"--(build|install|open|find-package|system-information)|(--?version|--?help|--list-presets).*"
-    r"|-[EPNhH]|-usage|/[V?]"
+    r"|-[ENhH]|-P.*|-usage|/[V?]"
 )
 
 
@@ -117,7 +117,7 @@ def arguments(program: str, given: Sequence[str], plan: Plan, env: dict[str, str
     if not is_cmake(program):
         return list(given)
     ours = cmake_args.cmake_arguments(plan.settings)
-    if any(map(_OTHER_MODES.fullmatch, given)):
+    if not given or any(map(_OTHER_MODES.fullmatch, given)):
         return list(given)
     if "--workflow" in given:
         return workflow.configure_first(program, given, ours, env)

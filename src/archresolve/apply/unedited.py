@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from ..base.build import Build
-from ..base.notes import Note
+from ..base.notes import Note, ResolveError, note
 from ..base.system import System
 from ..cpu import compiler
 from ..cpu.model import Compiler
@@ -18,6 +18,7 @@ from ..settings.values import Mode
 from . import (
     cmake_args,
     cmake_settings,
+    cpu_edits,
     leniency,
     other_builds,
     unedited_cpu,
@@ -75,7 +76,7 @@ def apply(
         parts.append(CPU)
     if on_gpu and (uses_gpu or query.uses_cuda):
         parts.append("cuda")
-    outcome = leniency.resolve(request, build, system, parts)
+    outcome = _resolve(request, build, system, parts)
     plan, facts, asked = outcome.plan, outcome.facts, request.gpus["cuda"]
     notes = _notes_of(outcome, request, lines)
     notes += cmake_settings.notes_on(query._replace(parts=tuple(parts)), request.settings)
@@ -88,6 +89,7 @@ def apply(
         )
     if cpu and query.has_users_cpu_option and not cpu.is_chosen:
         cpu = None
+        cpu_edits.restore_native(project, on_cpu)
     if cpu:
         read_march = compiler.march_reader(facts.cxx, cpu.family, system)
         of_cpu = unedited_cpu.apply(project, on_cpu, query, plan.cpu, cpu, read_march)
@@ -110,6 +112,24 @@ def apply(
         notes,
         plan.cpu.spec if has_native else "",
         hip,
+    )
+
+
+def _resolve(
+    request: Request, build: Build, system: System, parts: Sequence[str]
+) -> leniency.Outcome:
+    """A command under `run` may hold a build for another processor, which is left alone."""
+    try:
+        return leniency.resolve(request, build, system, parts)
+    except ResolveError as failure:
+        if not (failure.code == "cpu-family-mismatch" and build.cross and system.env.is_under_run):
+            raise
+        message = f"{failure.notes[0].message}; its CPU flags are left alone"
+    said = note("cpu-family-mismatch", message, "none needed, if it is meant to be a cross build")
+    outcome = leniency.resolve(request, build, system, set(parts) - {CPU})
+    facts = outcome.facts._replace(environment_notes=(*outcome.facts.environment_notes, said))
+    return outcome._replace(
+        plan=outcome.plan._replace(notes=(*outcome.plan.notes, said)), facts=facts
     )
 
 

@@ -9,7 +9,8 @@ from ..cuda.plan import CudaPlan
 from ..cuda.targets import Targets
 from ..flags import judge
 from ..flags.goal import GpuGoal
-from . import genex, other_builds
+from ..flags.text import is_true
+from . import other_builds
 from .cmake_project import Project
 from .cmake_query import Query, Target
 from .cmake_reply import Said
@@ -27,7 +28,7 @@ def apply(
 ) -> Said:
     status, cache = [], {entry.name: entry.value for entry in query.cache}
     is_users = query.has_users_gpu_option
-    if genex.is_true(cache.get("Torch_DIR", "")):
+    if is_true(cache.get("Torch_DIR", "")):
         in_environment = bool(env.chosen("TORCH_CUDA_ARCH_LIST")) and not goal.is_chosen
         is_users = is_users or in_environment or "TORCH_CUDA_ARCH_LIST" in cache
         if query.torch_list:

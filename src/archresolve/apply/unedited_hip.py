@@ -10,12 +10,13 @@ from ..base.system import System
 from ..flags import hip_options, hip_rules
 from ..flags.hip_options import HipOptions
 from ..flags.hip_rules import HipGoal, chose_hip, hip_goal
+from ..flags.text import is_true
 from ..hip.plan import HipPlan
 from ..hip.targets import Targets
 from ..output.projects import HIP_PROJECTS
 from ..resolver.request import Request
 from ..settings.values import Rank
-from . import cmake_args, genex
+from . import cmake_args
 from .cmake_project import FIXED, HIP_ARCHITECTURES, Project, target_key
 from .cmake_query import Query, Target, Variable
 from .cmake_reply import HipOption, Reply, Said
@@ -146,7 +147,7 @@ class _Edits:
         self, target: Target, language: str, own: HipOptions, *, is_project_wide: bool
     ) -> None:
         project = self._project
-        if language == "HIP" and not (own or genex.is_true(self._property(target))):
+        if language == "HIP" and not (own or is_true(self._property(target))):
             return  # OFF, with flags that cannot be seen
         if own.unknown:
             return

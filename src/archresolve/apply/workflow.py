@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -21,12 +22,16 @@ def configure_first(
     files = ("CMakeUserPresets.json", "CMakePresets.json")
     workflows = (each for name in files for each in _workflows(name, ()))
     workflow = next((each for each in workflows if each.get("name") in names), None)
-    if workflow is None or not workflow.get("steps"):
+    if workflow is None:
         message = f"no workflow preset of `cmake {' '.join(given)}` is in the presets files here"
         fix = "run its steps one by one, starting with `archresolve run -- cmake --preset NAME`"
         raise unmet("choice-not-reached", message, fix)
+    try:
+        preset = str(workflow["steps"][0]["name"])
+    except (LookupError, TypeError):  # CMake will say what is wrong with it
+        return list(given)
     fresh = ["--fresh"] if "--fresh" in given else []
-    command = [cmake, "--preset", workflow["steps"][0]["name"], *fresh, *ours]
+    command = [cmake, "--preset", preset, *fresh, *ours]
     if status := subprocess.call(command, env=env):
         raise SystemExit(status)
     return [word for word in given if word != "--fresh"]
@@ -51,6 +56,7 @@ def _workflows(path: str, including: tuple[str, ...]) -> Iterator[dict[str, Any]
         return
     yield from workflows
     for name in includes:
+        name = re.sub(r"\$penv\{(\w+)\}", lambda found: os.environ.get(found[1], ""), name)
         name = name.replace("${sourceDir}", os.getcwd()).replace("${fileDir}", ".")
         included = os.path.normpath(os.path.join(os.path.dirname(path), name))
         if included not in including:

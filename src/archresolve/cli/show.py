@@ -4,11 +4,10 @@ import sys
 from argparse import Namespace
 
 from .. import resolver
-from ..apply import cmake_args
+from ..apply import before_cmake, cmake_args
 from ..base.build import Build
 from ..base.notes import bad_input, suggest
 from ..base.system import System
-from ..resolver.facts import MLU
 from ..resolver.plan import Plan
 from ..settings import sources
 from . import common
@@ -27,10 +26,11 @@ def main(arguments: Namespace) -> int:
             raise bad_input("bad-usage", f"--print has no value {arguments.print!r}", fix)
         plan, text = value(arguments.print, own, system)
     else:
-        build, parts = Build(), resolver.EVERYTHING
+        settings = sources.gather(own, system.env, Build())
         if arguments.cmake_args:
-            build, parts = Build(chooses_cxx_later=True), parts - {MLU}
-        plan = resolver.resolve(sources.gather(own, system.env, build), build, system, parts)
+            plan = before_cmake.resolve(settings, system)
+        else:
+            plan = resolver.resolve(settings, Build(), system)
         text = _whole(plan, arguments, system)
     print(text)
     if arguments.cmake_args:

@@ -5,7 +5,7 @@ a CMake target.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..base.notes import Note
@@ -96,7 +96,7 @@ def for_gpu(call: Call, goal: GpuGoal, toolkit: Toolkit) -> Edited:
         return _for_lto(call, own, goal)
 
     output = gpu_options.output_of(call.gpu_flags)
-    if output is not Output.OBJECT and any(str(sm) in call.output for sm in own.targets.sms):
+    if output is not Output.OBJECT and _is_named_for(call, map(str, own.targets.sms)):
         return Edited(call)  # one file for each chip, which is going to be looked for by its name
     place = gpu_rules.Place(ORIGIN, _is_project_wide(own, goal), output, may_be_derived=False)
     result = gpu_rules.rewrite(own, goal, toolkit, place)
@@ -116,6 +116,16 @@ def for_gpu(call: Call, goal: GpuGoal, toolkit: Toolkit) -> Edited:
         flags = [f"-arch=sm_{result.targets[0].name}"]
     new = with_targets(call, [_made_as_before(flag, virtual) for flag in flags])
     return Edited(new, _gpu_change(own, new.gpu.targets), result.notes, result.is_ours)
+
+
+def _is_named_for(call: Call, chips: Iterable[str]) -> bool:
+    """As k_80.cubin and sm_80/k.cubin are. A number elsewhere in the path is chance."""
+    *folders, name = re.split(r"[/\\]", call.output)
+    return any(
+        re.search(rf"(?<![0-9]){chip}(?![0-9])", name)
+        or any(re.fullmatch(rf"(sm|compute|cc|arch)?[_-]?{chip}[af]?", each) for each in folders)
+        for chip in chips
+    )
 
 
 def with_targets(call: Call, flags: Sequence[str]) -> Call:
@@ -169,7 +179,7 @@ def _gpu_change(own: GpuOptions, new: Targets) -> str:
 def for_hip(call: Call, goal: HipGoal, plan: HipPlan) -> Edited:
     own = hip_options.read(call.hip_flags)
     takes_one = _writes_a_file_for_each_target(call) and len(own.targets) < 2
-    if own.unknown or (takes_one and any(t.processor in call.output for t in own.targets)):
+    if own.unknown or (takes_one and _is_named_for(call, (t.processor for t in own.targets))):
         return Edited(call)  # a file that is named for its chip is going to be looked for
     is_list = goal.choice is GpuChoice.LIST
     new = hip_rules.rewrite(own, goal, plan.compiler, "the build's line", is_project_wide=is_list)

@@ -12,7 +12,7 @@ from . import text
 NATIVE = "-march=native"
 MARCH = r"-m(?:arch|cpu)=[\w.+-]+|[-/]arch:[\w.]+"
 
-_OPTION = text.pattern(rf"{MARCH}|-m[\w.-]+|(?:--target[= ;]|-target[ ;])[\w.-]+")
+_OPTION = text.pattern(rf"{MARCH}|-mtune=[\w.+-]+|-m[\w.-]+|(?:--target[= ;]|-target[ ;])[\w.-]+")
 
 # What a -march turns on, or None if that is not known.
 MarchReader = Callable[[str], Features | None]
@@ -23,6 +23,12 @@ class CpuOptions(NamedTuple):
     switches: tuple[str, ...] = ()  # -mavx2, -mno-avx and the other -m flags, in order
     processor: str = ""  # from --target
     overridden: tuple[str, ...] = ()  # the earlier flags that name a CPU
+    tuning: str = ""  # the last -mtune
+
+    @property
+    def has_no_vector_registers(self) -> bool:
+        """As in a kernel or firmware. Any flag for a vector feature would bring them back."""
+        return "-mgeneral-regs-only" in self.switches
 
     @property
     def is_native(self) -> bool:
@@ -41,7 +47,8 @@ class CpuOptions(NamedTuple):
         return frozenset(filter(None, names))
 
     def has_own_flags(self, family: Family) -> bool:
-        return bool(self.march or self.turned_on(family) or self.turned_off(family))
+        switched = self.turned_on(family) or self.turned_off(family)
+        return bool(self.march or switched or self.has_no_vector_registers)
 
     def features(self, family: Family, read_march: MarchReader) -> Features | None:
         """All that the compiler may use. A switch counts wherever it stands, even before -march."""
@@ -63,13 +70,15 @@ def is_native(march: str) -> bool:
 
 @functools.lru_cache(4096)  # most of a build's lines have the same flags
 def read(flags: str) -> CpuOptions:
-    marches, switches, processor = [], [], ""
+    marches, switches, processor, tuning = [], [], "", ""
     for flag in text.find(_OPTION, flags):
         if re.fullmatch(MARCH, flag):
             marches.append(flag)
+        elif flag.startswith("-mtune="):
+            tuning = flag
         elif flag.startswith("-m"):
             switches.append("-msse4.2" if flag == "-msse4" else flag)
         else:
             processor = family_name(re.split("[= ;]", flag)[1].partition("-")[0])
     *overridden, march = marches or [""]
-    return CpuOptions(march, tuple(switches), processor, tuple(overridden))
+    return CpuOptions(march, tuple(switches), processor, tuple(overridden), tuning)

@@ -82,7 +82,7 @@ def additions(
     before: CpuOptions, after: CpuOptions, goal: CpuGoal, project: ProjectCpu
 ) -> list[str]:
     """The flags that a line still lacks, given its options before and after swap()."""
-    if goal.keeps_baseline or not before.is_for(goal.family):
+    if goal.keeps_baseline or before.has_no_vector_registers or not before.is_for(goal.family):
         return []
     if before.march:
         gets_ours = _is_replaced(before.march, goal, project)
@@ -93,6 +93,8 @@ def additions(
     if not gets_ours:
         return []
     present = {after.march, *after.switches}
+    if after.tuning:
+        present.update(flag for flag in goal.flags if flag.startswith("-mtune="))
     return [flag for flag in _sparing(after, goal) if flag not in present]
 
 

@@ -37,7 +37,7 @@ def of_list(listed: str) -> HipOptions:
 
 def as_flag(architectures: str) -> str:
     """What CMake makes of a target's HIP_ARCHITECTURES."""
-    if re.fullmatch(r"|0|OFF|NO?|FALSE|IGNORE|(.*-)?NOTFOUND", architectures.upper()):
+    if not text.is_true(architectures):
         return ""
     return "--offload-arch=" + architectures.replace(";", ",")
 

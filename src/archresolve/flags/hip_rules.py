@@ -1,7 +1,6 @@
 """What becomes of a project's gfx targets, and judging the lines that result."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from ..hip.targets import Targets, known_targets
 from ..resolver.request import Request
 from .goal import GpuChoice
 from .hip_options import HipOptions
-from .line import Line
+from .line import Line, target_names
 
 
 class HipGoal(NamedTuple):
@@ -104,7 +103,7 @@ def judge(lines: Sequence[Line], goal: HipGoal) -> list[Note]:
     fix: str = "set the project's own option for its GPU targets"
     if missed := [line for line in lines if _is_missed(line.hip, goal)]:
         built = missed[0].hip if missed[0].hip.unknown else f"HIP's {missed[0].hip}"
-        message = f"{_names(missed)} is built for {built}, and not for {goal.targets}"
+        message = f"{target_names(missed)} is built for {built}, and not for {goal.targets}"
         return [warning("choice-not-reached", message, fix)]
     if goal.choice is not GpuChoice.LIST:
         fix += ", or " + setting("hip", f"'{goal.targets}'")
@@ -112,7 +111,7 @@ def judge(lines: Sequence[Line], goal: HipGoal) -> list[Note]:
     if not lines:
         return []
     main = main_list(lines)
-    origin = _names([line for line in lines if line.hip == main])
+    origin = target_names([line for line in lines if line.hip == main])
     return [each._replace(fix=fix) for each in coverage(main.targets, origin, goal.wanted)]
 
 
@@ -123,7 +122,3 @@ def _is_missed(listed: HipOptions, goal: HipGoal) -> bool:
     is_left_alone = bool(listed.unknown) or not listed
     serves = all(listed.targets.serve(card.gfx) for card in goal.wanted)
     return is_left_alone and goal.is_chosen and not serves
-
-
-def _names(lines: Sequence[Line]) -> str:
-    return some(sorted(line.target or os.path.basename(line.source) for line in lines))

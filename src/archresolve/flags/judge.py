@@ -15,7 +15,7 @@ from ..cuda.targets import Targets
 from . import gpu_options
 from .cpu_options import CpuOptions, MarchReader
 from .goal import CpuGoal, GpuChoice, GpuGoal
-from .line import Line
+from .line import Line, target_names
 
 _OWN_OPTION = "set it with the project's own option, or remove the flag"
 
@@ -35,7 +35,7 @@ def judge_cpu(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> 
     above = [line for line in lines if excess[line.cpu]]
     problems = []
     if native := [line for line in above if line.cpu.is_native]:
-        message = f"{_targets(native)} is built with {native[0].cpu.march}, beyond {goal}"
+        message = f"{target_names(native)} is built with {native[0].cpu.march}, beyond {goal}"
         problems.append(Problem(warning("choice-not-reached", message, _OWN_OPTION), native))
         above = [line for line in above if not line.cpu.is_native]
     if goal.is_chosen or (goal.is_ceiling and not goal.keeps_baseline):
@@ -43,7 +43,7 @@ def judge_cpu(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> 
     elif goal.is_native and above and len(above) == len(lines):
         lacks = some(goal.family.ordered(frozenset().union(*excess.values())), 8)
         message = (
-            f"{_flags_above(above, goal, read_march)} (from {_targets(above)}) will die of "
+            f"{_flags_above(above, goal, read_march)} (from {target_names(above)}) will die of "
             f'"Illegal instruction" on this machine, which lacks {lacks}'
         )
         fix = "if it has to run here, " + setting("cpu", "native")
@@ -56,16 +56,17 @@ def missed_by_cpu_choice(lines: Sequence[Line], goal: CpuGoal) -> list[Problem]:
     lines = [
         each for each in lines if each.language in ("C", "CXX") and each.cpu.is_for(goal.family)
     ]
+    lines = [line for line in lines if not line.cpu.has_no_vector_registers]
     if not (goal.is_chosen and goal.flags and lines):
         return []
     if missed := [line for line in lines if not line.cpu.march]:
-        message = f"{_targets(missed)} is built without the flags for {goal}"
+        message = f"{target_names(missed)} is built without the flags for {goal}"
         fix = f"add {goal.flags[0]} to CXXFLAGS and CFLAGS, and configure a new folder"
         return [Problem(warning("choice-not-reached", message, fix), missed)]
     if any(line.cpu.march in goal.flags for line in lines):
         return []
     marches = some(sorted(line.cpu.march for line in lines))
-    message = f"nothing is built for {goal}: {_targets(lines)} keeps {marches}"
+    message = f"nothing is built for {goal}: {target_names(lines)} keeps {marches}"
     return [Problem(warning("choice-not-reached", message, _OWN_OPTION), lines)]
 
 
@@ -95,7 +96,7 @@ def _above_level(
     if whole:
         flags = _flags_above(whole, goal, read_march)
         every = "every source of " if whole[0].target else ""
-        message = f"{every}{_targets(whole)} is built with {flags}, beyond {goal}"
+        message = f"{every}{target_names(whole)} is built with {flags}, beyond {goal}"
         fix = f"unless it is only loaded on a CPU that has that, {_OWN_OPTION}"
         problems.append(Problem(warning("cpu-flag-beyond-level", message, fix), whole))
     if parts:
@@ -137,7 +138,7 @@ def judge_gpu(lines: Sequence[Line], goal: GpuGoal) -> list[Problem]:
     if not main or main[0].gpu.keyword:
         return []
     listed = Targets(sorted(main[0].gpu.targets))
-    notes = select.coverage(listed, _targets(main), goal.wanted) if listed else []
+    notes = select.coverage(listed, target_names(main), goal.wanted) if listed else []
     # Where the toolkit or the project's limits allow only PTX, the plan has said so.
     if goal.targets and all(
         any(ours.name == target.name for target in listed) for ours in goal.targets
@@ -161,7 +162,7 @@ def missed_by_gpu_goal(lines: Sequence[Line], goal: GpuGoal) -> list[Problem]:
     if not missed or not goal.targets:
         return []
     built = missed[0].gpu.keyword or str(missed[0].gpu.targets) or "the compiler's default"
-    message = f"{_targets(missed)} is built for {built}, and not for {goal.targets}"
+    message = f"{target_names(missed)} is built for {built}, and not for {goal.targets}"
     fix = "set the project's own option for its GPU architectures"
     return [Problem(warning("choice-not-reached", message, fix), missed)]
 
@@ -201,7 +202,3 @@ def _gpu_words(line: Line) -> str:
 def counted(counts: Counter[str], most: int = 3) -> str:
     each = (f"{what} ({n} file{'' if n == 1 else 's'})" for what, n in counts.most_common())
     return some(each, most)
-
-
-def _targets(lines: Iterable[Line]) -> str:
-    return some(sorted(line.target or os.path.basename(line.source) for line in lines))

@@ -1,9 +1,11 @@
 """One compile line, whether a build system listed it or it is foreseen from CMake's targets."""
 
+import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from ..base.notes import some
 from . import cpu_options, gpu_options, hip_options
 from .cpu_options import CpuOptions
 from .gpu_options import GpuOptions
@@ -100,3 +102,8 @@ def _quoted(word: str) -> str:
     if word.startswith("-D") and " " in word:
         return '"' + re.sub(r'["\\]', r"\\\g<0>", word) + '"'
     return word
+
+
+def target_names(lines: Iterable[Line]) -> str:
+    """For a message. A line of no known target is named by its source."""
+    return some(sorted(line.target or os.path.basename(line.source) for line in lines))

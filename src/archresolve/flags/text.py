@@ -56,3 +56,8 @@ def _close_up(host_list: re.Match[str]) -> str:
         return host_list[0]
     rest = re.sub(rf"{_GONE}[, ]?", "", listed).rstrip(", ")
     return host_list[0].replace(listed, rest) if rest else _GONE
+
+
+def is_true(value: str) -> bool:
+    """As CMake reads a value."""
+    return not re.fullmatch(r"(?i)|0|OFF|NO|FALSE|N|IGNORE|(.*-)?NOTFOUND", value)

@@ -7,7 +7,7 @@ from ..base.build import Build
 from ..base.environment import Environment
 from ..cpu import request as cpu
 from ..machines.vendor import Vendor, parse_card
-from ..settings.table import parse_switch
+from ..settings.table import is_on
 from ..settings.values import Settings, SettingValue
 
 
@@ -40,19 +40,14 @@ def parse(
     if " -m" in f" {arguments}":
         flags, origin = f"{arguments} {flags}", f"{cxx.origin if cxx else 'CXX'} and {origin}"
     cards = _named_cards(settings, vendors)
-
-    def switch(name: str) -> bool:
-        value = settings.winner(name)
-        return value is not None and value.parse(parse_switch)
-
     return Request(
         settings,
         vendors,
         {vendor.NAME: vendor.parse_request(settings, cards[vendor.NAME]) for vendor in vendors},
         cpu.parse_request(settings, flags, origin, env.exported("CPU_FLAGS") or "", read_cpu_name),
         tuple(settings.winners("machine")),
-        switch("guard"),
-        switch("strict"),
+        is_on(settings, "guard"),
+        is_on(settings, "strict"),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from ..base.notes import bad_input, suggest
-from .values import Rank, SettingValue
+from .values import Rank, Settings, SettingValue
 
 PREFIX = "ARCHRESOLVE_"
 
@@ -109,6 +109,11 @@ def setting_spelled(word: str, spellings: Iterable[str], where: str) -> Setting:
     if word not in known:
         raise bad_input("unknown-setting", f"{where} has no setting {word!r}", suggest(word, known))
     return known[word]
+
+
+def is_on(settings: Settings, switch: str) -> bool:
+    value = settings.winner(switch)
+    return value is not None and value.parse(parse_switch)
 
 
 def parse_switch(text: str) -> bool:

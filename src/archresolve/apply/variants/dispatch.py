@@ -1,6 +1,6 @@
 """The object with the stubs. Each jumps through a slot, which starts with the baseline's function.
 
-csrc/variants/select.c.in fills the slots, and the variables that differ, from a table of copies.
+csrc/guard/select.c.in fills the slots, and the variables that differ, from a table of copies.
 """
 
 import dataclasses

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 
 X86_64, AARCH64 = 62, 183
 # Kinds of section, and their flags.
-NULL, PROGBITS, SYMTAB, STRTAB, RELA, NOTE, NOBITS = 0, 1, 2, 3, 4, 7, 8
+NULL, PROGBITS, SYMTAB, STRTAB, RELA, NOBITS = 0, 1, 2, 3, 4, 8
 INIT_ARRAY, FINI_ARRAY, GROUP, SYMTAB_SHNDX = 14, 15, 17, 18
-WRITE, ALLOC, EXECUTE, MERGE, STRINGS = 1, 2, 4, 0x10, 0x20
+WRITE, ALLOC, EXECUTE, STRINGS = 1, 2, 4, 0x20
 INFO_LINK, LINK_ORDER, IN_GROUP, TLS = 0x40, 0x80, 0x200, 0x400
 # Bindings, kinds and visibility of symbols.
 LOCAL, GLOBAL, WEAK = 0, 1, 2

@@ -26,7 +26,7 @@ _USUAL_DATA = re.compile(
 
 
 class Job(NamedTuple):
-    """cmake/archresolve_cpu_variants.cmake writes these fields."""
+    """cmake/detail/variants.cmake writes these fields."""
 
     key: str
     folder: str
