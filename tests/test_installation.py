@@ -138,7 +138,7 @@ def test_with_providers_turned_off_only_the_documented_define_applies_the_answer
     table = (tools.CHECKOUT / "tests/projects/both_natives/pyproject.toml").read_text()
     table += 'cpu = "portable"\n'
     if define:
-        page = (tools.CHECKOUT / "docs/scikit-build-core.md").read_text()
+        page = (tools.CHECKOUT / "docs/reference/scikit-build-core.md").read_text()
         table += re.search(r"## Without the hook.*?```toml\n(.*?)```", page, re.S)[1]
     built.write({"pyproject.toml": table})
     options = [f"-Cbuild-dir={built.build_dir}", "-Ccmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=1"]

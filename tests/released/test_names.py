@@ -29,7 +29,7 @@ kernel-does-not-build kernel-does-not-run no-temporary-folder cpu-feature-fails 
 
 
 def test_every_code_has_its_row():
-    page = (tools.CHECKOUT / "docs/messages.md").read_text("utf-8")
+    page = (tools.CHECKOUT / "docs/reference/messages.md").read_text("utf-8")
     first_cells = " ".join(re.findall(r"^\| (.*?) \|", page, re.M))
     assert len(set(CODES)) == 84
     assert set(CODES) - set(re.findall(r"`([\w-]+)`", first_cells)) == set()

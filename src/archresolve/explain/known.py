@@ -1,4 +1,4 @@
-"""Every error that `explain` knows. The table in docs/messages.md is generated from this one."""
+"""Every error that `explain` knows. The table in docs/reference/messages.md is generated from this one."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -61,8 +61,8 @@ KNOWN = (
     Known(
         "hip-target-unsupported",
         "`invalid target ID 'gfx950'`, `cannot find ROCm device library for gfx1250`",
-        "this ROCm is too old for that target",
-        "a newer ROCm, or the generic target that `archresolve gpu NAME` gives",
+        "this ROCm is too old for that architecture",
+        "a newer ROCm, or the generic architecture that `archresolve gpu NAME` gives",
         (
             rf"invalid target ID .({GFX})'",
             rf"unsupported HIP gpu architecture: ({GFX})\b",
@@ -141,7 +141,7 @@ KNOWN = (
     Known(
         "kernel-needs-feature",
         "`requires .target sm_80 or higher`, `not supported on .target`",
-        "a kernel uses an instruction that one of its targets lacks",
+        "a kernel uses an instruction that one of its architectures lacks",
         "the same; some also need a suffix, as in `90a`",
         (
             r"requires \.target sm_(?P<least>[1-9][0-9]{1,2})(?P<target>)",

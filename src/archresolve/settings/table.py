@@ -69,10 +69,10 @@ class Setting(NamedTuple):
 
 # fmt: off
 SETTINGS = {setting.name: setting for setting in (
-    Setting("cuda", "one", "TARGETS",
-            "auto (default), native, portable, all, all-major, off, or a list of targets "
+    Setting("cuda", "one", "LIST",
+            "auto (default), native, portable, all, all-major, off, or a list of architectures "
             "such as 80;89 or 8.6+PTX"),
-    Setting("hip", "one", "TARGETS",
+    Setting("hip", "one", "LIST",
             "for AMD GPUs: auto (default), native, portable, off, or a list such as "
             "gfx90a;gfx1100"),
     Setting("gpu", "many", "CARD",
@@ -86,10 +86,11 @@ SETTINGS = {setting.name: setting for setting in (
     Setting("cuda-features", "many", "FEATURE",
             "something that every kernel needs, such as bf16, fp8 or wgmma"),
     Setting("cuda-min", "one", "SM", "the oldest GPU architecture that the project supports"),
-    Setting("cuda-supported", "one", "TARGETS", "the only targets that the project supports"),
-    Setting("hip-supported", "one", "TARGETS", "the only gfx targets that the project supports"),
-    Setting("cpu-min", "many", "LEVEL", "the least that the project needs of a CPU of that family"),
-    Setting("cpu-max", "many", "LEVEL", "the most that the project may use of such a CPU"),
+    Setting("cuda-supported", "one", "LIST",
+            "the only CUDA architectures that the project supports"),
+    Setting("hip-supported", "one", "LIST", "the only AMD architectures that the project supports"),
+    Setting("cpu-min", "many", "LEVEL", "the lowest CPU level that the project can run on"),
+    Setting("cpu-max", "many", "LEVEL", "the highest CPU level that the project may use"),
     Setting("requires", "many", "WHAT",
             "a component (cublas), a version (cuda>=11.8) or a header (header:Eigen/Core)"),
     Setting("nvcc", "one", "PATH",

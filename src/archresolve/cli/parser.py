@@ -1,0 +1,109 @@
+"""Parsing the command line."""
+
+import argparse
+from collections.abc import Collection
+from typing import NoReturn
+
+from .. import __version__
+from ..base.notes import bad_input, suggest
+from ..settings.table import SETTINGS
+from .common import PRINTABLE
+from .help import CLOSING, COMMANDS, OVERVIEW, USAGE
+
+_SETTINGS_OF = {"gpu": (), "snapshot": ("machine",), "check": ("machine", "gpu", "cpu")}
+_GROUPS = {
+    "what to build for": ("gpu", "cpu", "machine", "cuda", "hip"),
+    "which compilers to use": ("nvcc", "hipcxx", "cxx"),
+    "switches": ("strict", "guard"),
+}
+_OTHER_GROUP = "what the project needs"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise bad_input("bad-usage", message, f"see `{self.prog} --help`")
+
+
+def parse(words: list[str]) -> tuple[str, argparse.Namespace]:
+    """The command's name, which is empty for the report, and its arguments."""
+    command = _take_command(words)
+    parser = _parser(command)
+    arguments, unknown = parser.parse_known_args(words)
+    if unknown:
+        word = unknown[0].partition("=")[0]
+        options = [option for action in parser._actions for option in action.option_strings]
+        valid = options if word.startswith("-") or command else list(COMMANDS)
+        fix = suggest(word, valid, f"see `{parser.prog} --help`")
+        if getattr(arguments, "gpu", None) and not word.startswith("-"):
+            fix = f'put a name with spaces in quotes: --gpu "{arguments.gpu[-1]} {word}"'
+        raise bad_input("bad-usage", f"unknown argument {word!r}", fix)
+    return command, arguments
+
+
+def _take_command(words: list[str]) -> str:
+    """Removes the command's name, which may follow settings."""
+    valued = {"--print", *(f"--{s.name}" for s in SETTINGS.values() if s.kind != "switch")}
+    for index, word in enumerate(words):
+        if not word.startswith("-") and not (index and words[index - 1] in valued):
+            return words.pop(index) if word in COMMANDS else ""
+    return ""
+
+
+def _parser(command: str) -> _Parser:
+    usage, description, epilog = USAGE, OVERVIEW, CLOSING
+    if command:
+        usage = f"archresolve {command} [OPTIONS] {COMMANDS[command].arguments}".strip()
+        description = COMMANDS[command].description
+        epilog = "\n  $ ".join(["examples:", *COMMANDS[command].examples])
+    parser = _Parser(
+        prog=f"archresolve {command}".strip(),
+        usage=usage,
+        description=description,
+        epilog=epilog,
+        # A fixed width, since argparse imports shutil to ask the terminal for one.
+        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100),
+        allow_abbrev=False,
+    )
+    outputs = parser.add_mutually_exclusive_group() if not command else parser
+    if command in ("", "gpu", "doctor", "explain", "check"):
+        outputs.add_argument("--json", action="store_true", help="print the whole result as JSON")
+    if not command:
+        outputs.add_argument("--cmake-args", action="store_true", help="print arguments for CMake")
+        outputs.add_argument("--print", metavar="WHAT", help=f"print one of {', '.join(PRINTABLE)}")
+        parser.add_argument("-v", "--verbose", action="store_true", help="show every method tried")
+        parser.add_argument("--version", action="version", version=f"archresolve {__version__}")
+    elif command == "run":
+        parser.add_argument(
+            "--no-intercept",
+            action="store_true",
+            help="leave compiler calls alone; set only CMake's arguments and the environment",
+        )
+        parser.add_argument(
+            "command", nargs=argparse.REMAINDER, metavar="-- COMMAND", help="the build"
+        )
+    elif command == "gpu":
+        parser.add_argument("name", nargs="+", metavar="NAME", help="such as RTX 4090, or 8.9")
+    elif command == "explain":
+        what = "the output of a failed build or program; - is standard input"
+        parser.add_argument("file", metavar="FILE", help=what)
+    elif command == "check":
+        what = "an ELF file, archive, wheel, folder, distribution's name or compile_commands.json"
+        parser.add_argument("files", nargs="+", metavar="FILE", help=what)
+        unjudged = "exit with status 1 also if something is not judged"
+        parser.add_argument("--strict", action="store_true", dest="must_judge", help=unjudged)
+    _add_settings(parser, _SETTINGS_OF.get(command, SETTINGS))
+    return parser
+
+
+def _add_settings(parser: _Parser, names: Collection[str]) -> None:
+    grouped = [name for members in _GROUPS.values() for name in members]
+    others = tuple(name for name in SETTINGS if name not in grouped)
+    for title, members in {**_GROUPS, _OTHER_GROUP: others}.items():
+        group = parser.add_argument_group(title)
+        for setting in (SETTINGS[name] for name in members if name in names):
+            option, text = f"--{setting.name}", setting.help
+            if setting.kind == "switch":
+                group.add_argument(option, action=argparse.BooleanOptionalAction, help=text)
+            else:
+                action = "append" if setting.kind == "many" else "store"
+                group.add_argument(option, action=action, metavar=setting.metavar, help=text)
