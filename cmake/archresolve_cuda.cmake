@@ -13,7 +13,7 @@
 function(archresolve_cuda)
     cmake_parse_arguments(PARSE_ARGV 0 arg "OPTIONAL" "MINIMUM" "SUPPORTED;FEATURES")
     _archresolve_check_arguments(
-        "archresolve_cuda([MINIMUM sm] [SUPPORTED targets...] [FEATURES names...] [OPTIONAL])"
+        "archresolve_cuda([MINIMUM sm] [SUPPORTED architectures...] [FEATURES names...] [OPTIONAL])"
     )
     if(
         NOT CMAKE_SYSTEM_NAME

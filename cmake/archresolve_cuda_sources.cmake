@@ -11,7 +11,7 @@
 function(archresolve_cuda_sources target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "DEFINE" "SOURCES;FEATURES;SUPPORTED")
     set(usage "archresolve_cuda_sources(target SOURCES files... [FEATURES names...]")
-    string(APPEND usage " [SUPPORTED targets...] [DEFINE name])")
+    string(APPEND usage " [SUPPORTED architectures...] [DEFINE name])")
     _archresolve_check_arguments("${usage}")
     _archresolve_check_target("${target}" "archresolve_cuda_sources()")
     if(NOT arg_SOURCES)

@@ -12,7 +12,7 @@
 # Results: ArchResolve_HIP_FOUND, _HIP_ARCHITECTURES and _HIP_FLAGS.
 function(archresolve_hip)
     cmake_parse_arguments(PARSE_ARGV 0 arg "OPTIONAL" "" "SUPPORTED")
-    _archresolve_check_arguments("archresolve_hip([SUPPORTED targets...] [OPTIONAL])")
+    _archresolve_check_arguments("archresolve_hip([SUPPORTED architectures...] [OPTIONAL])")
 
     set(query "")
     _archresolve_add_field(parts "hip;requires")

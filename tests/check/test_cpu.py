@@ -71,7 +71,7 @@ def test_containing_avx512_is_not_needing_it(check, text, runs):
     if not runs:
         address = re.search(r"(\w+):.*vpaddd", tools.run("objdump", "-d", name).stdout)[1]
         assert (found["address"], found["missing"]) == (int(address, 16), ["avx512f"])
-        assert found["fix"] == "rebuild with ARCHRESOLVE_CPU=x86-64-v3"
+        assert "put `archresolve run --cpu x86-64-v3 --` before" in found["fix"]
     assert check(name, "--cpu", "x86-64-v4")["verdict"] == "nothing-found"
     assert check(name, "--gpu", "H100")["verdict"] == "not-judged"
 

@@ -99,7 +99,7 @@ def test_each_container_is_judged_and_link_stubs_are_not(check):
     assert check("one.so", "--gpu", "T4", status=1)["verdict"] == "fails"
     said = tools.archresolve("check", "two.so", "--gpu", "H100", status=1).stdout
     assert "in 1 of 2 source files" in said
-    assert said.endswith("fix: rebuild with ARCHRESOLVE_GPU=9.0\n")
+    assert said.endswith("put `archresolve run --gpu 9.0 --` before its commands\n")
 
 
 def test_a_library_with_kernels_for_each_chip_is_not_condemned(check):
@@ -167,4 +167,4 @@ def test_a_named_card_keeps_the_machines_driver(check, h100):
 def test_the_fix_keeps_the_card_that_worked():
     name = build("12.0", "k.o", "-c", *gencode("sm_52"))
     said = tools.archresolve("check", name, "--gpu", "5.2", "--gpu", "T4", status=1).stdout
-    assert "ARCHRESOLVE_GPU='5.2;7.5'" in said
+    assert "archresolve run --gpu 5.2 --gpu 7.5 --" in said

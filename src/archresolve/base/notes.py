@@ -51,6 +51,15 @@ def setting(name: str, value: object) -> Fix:
     return Fix(SettingAdvice(name, str(value)))
 
 
+def rebuild_with(options: str) -> str:
+    """The advice to build again with those options, in the one way that suits any build system."""
+    return f"clean the build, and put `archresolve run {options} --` before its commands"
+
+
+def gpu_options(names: Iterable[object]) -> str:
+    return " ".join(f"--gpu {name}" for name in names)
+
+
 def respell(fix: str, spelling: Callable[[str, str], str]) -> str:
     """The fix with ``spelling(name, value)`` for each setting that it names."""
     return _spell(fix.parts, spelling) if isinstance(fix, Fix) else fix

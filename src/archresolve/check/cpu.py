@@ -4,7 +4,7 @@ import importlib.util
 import platform
 import re
 
-from ..base.notes import some
+from ..base.notes import rebuild_with, some
 from ..cpu.features import Family, Features
 from ..cpu.model import PASS_THROUGH, family_name
 from ..cpu.x86 import X86_64
@@ -30,7 +30,7 @@ def judge(elf: Elf, processor: Processor) -> Finding:
 
     def failure(grade: Grade, evidence: str, missing: Features, how: str) -> Finding:
         names = family.ordered(missing) + sorted(missing.difference(family.features))
-        fix = f"rebuild with ARCHRESOLVE_CPU={family.level_of(features)}"
+        fix = rebuild_with(f"--cpu {family.level_of(features)}")
         if processor.is_generic_model:
             fix = f"{PASS_THROUGH}; or {fix}"
         message = f"needs {some(names, 8)}: {how}"

@@ -1,9 +1,9 @@
 """Judging a file's device code for one card, container by container, as the driver loads it."""
 
-import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..base.notes import gpu_options, rebuild_with
 from ..cuda.model import TargetGpu
 from ..cuda.releases import RELEASES, Release, driver_for, release_of_ptx
 from ..cuda.targets import Suffix
@@ -71,8 +71,7 @@ def judge(code: DeviceCode, gpu: TargetGpu, fleet: Sequence[TargetGpu]) -> Findi
 def _failure(
     outcomes: Sequence[str], toolkit: Release | None, fleet: Sequence[TargetGpu]
 ) -> _Verdict:
-    cards = ";".join(map(str, sorted({gpu.capability for gpu in fleet})))
-    fix = f"rebuild with ARCHRESOLVE_GPU={shlex.quote(cards)}"
+    fix = rebuild_with(gpu_options(sorted({gpu.capability for gpu in fleet})))
     failing = outcomes.count(_NO_IMAGE) + outcomes.count(_PTX_TOO_NEW)
     if failing == len(outcomes):
         grade = Grade.FAILS
@@ -90,7 +89,7 @@ def _failure(
 
 def _driver_too_old(toolkit: Release, gpu: TargetGpu) -> _Verdict:
     message = f"it was built with CUDA {toolkit}, and the driver runs {gpu.driver.cuda} at most"
-    fix = f"update the driver, or rebuild with ARCHRESOLVE_NVCC naming CUDA {gpu.driver.cuda}"
+    fix = f"update the driver, or build it again with CUDA {gpu.driver.cuda} or older"
     return _Verdict(Grade.PROBABLY_FAILS, "driver-too-old", message, fix)
 
 

@@ -1,8 +1,8 @@
 """Judging a file's HIP code for one AMD card, source by source."""
 
-import shlex
 from collections.abc import Sequence
 
+from ..base.notes import gpu_options, rebuild_with
 from ..hip.model import Card
 from ..hip.targets import Targets, known_targets
 from .verdict import Finding, Grade
@@ -24,6 +24,5 @@ def judge(sources: Sequence[Targets | None], card: Card, fleet: Sequence[Card]) 
     if failing < len(sources):  # the kernels that fail may never be launched
         grade, share = Grade.PROBABLY_FAILS, f" in {failing} of {len(sources)} source files"
     message = f'it has no code for {card.gfx}{share} ("invalid device function")'
-    cards = shlex.quote(str(known_targets(each.gfx for each in fleet)))
-    fix = f"rebuild with ARCHRESOLVE_GPU={cards}"
+    fix = rebuild_with(gpu_options(known_targets(each.gfx for each in fleet)))
     return Finding("gpu", str(card), grade, "no-kernel-image", message, fix)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .. import resolver
 from ..base.build import Build
-from ..base.notes import Note, some
+from ..base.notes import Note, gpu_options, rebuild_with, some
 from ..base.system import System
 from ..cpu.model import Cpu
 from ..cuda import advice
@@ -77,8 +77,7 @@ class Case(NamedTuple):
             *sorted({gpu.capability for gpu in self.gpus}),
             *sorted({card.gfx for card in self.amd_cards}),
         ]
-        options = options or " ".join(f"--gpu {number}" for number in numbers) or "--gpu NAME"
-        fix = f"clean the build, and put `archresolve run {options} --` before its commands"
+        fix = rebuild_with(options or gpu_options(numbers or ["NAME"]))
         if obstacle := self.note("toolkit-too-new", "toolkit-too-old", "driver-too-old"):
             return f"{obstacle.fix}; then {fix}"
         return fix

@@ -1,4 +1,4 @@
-"""Every error that `explain` knows. The table in docs/reference/messages.md is generated from this one."""
+"""Every error that `explain` knows. The manual's table of errors is generated from this one."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

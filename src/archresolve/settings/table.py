@@ -82,7 +82,7 @@ SETTINGS = {setting.name: setting for setting in (
             "auto (default), native, portable, off, a level with extras such as "
             "x86-64-v3+avxvnni or armv8.2-a+dotprod, or a name such as haswell"),
     Setting("machine", "many", "FILE",
-            "a file that describes target machines, in place of this one; - is standard input"),
+            "a file that describes the machines to build for; - is standard input"),
     Setting("cuda-features", "many", "FEATURE",
             "something that every kernel needs, such as bf16, fp8 or wgmma"),
     Setting("cuda-min", "one", "SM", "the oldest GPU architecture that the project supports"),

@@ -67,7 +67,7 @@ class _Checker:
             versions = [gpus.driver.version for gpus in machines]
             present = any(gpus.cards for gpus in machines)
         versions = [v for v in dict.fromkeys(versions) if v[:1].isdecimal()]
-        where = "on the target machines" if fleet.described else "on this machine"
+        where = "on the described machines" if fleet.described else "on this machine"
         fix = f"install a driver that is {wanted.detail or 'current'} on the host, then reboot"
         if old := [version for version in versions if not wanted.accepts(version)]:
             return _unmet(given, f"found driver {some(old)} {where}", fix)
