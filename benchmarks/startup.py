@@ -31,7 +31,7 @@ if importlib.util.find_spec("torch") and os.path.exists("/dev/nvidiactl"):
     PEERS["torch"] = TORCH
 commands = {name: [sys.executable, "-c", code] for name, code in PEERS.items()}
 costs = in_turns({"--cmake-args": [*ARCHRESOLVE, "--cmake-args"], **commands}, rounds=9)
-ratio(costs, "--cmake-args", "py-cpuinfo", "0.12, and 40 MB")
+ratio(costs, "--cmake-args", "py-cpuinfo", "0.09, and 40 MB")
 if "torch" in costs:
     ratio(costs, "--cmake-args", "torch", "0.05")
 

@@ -103,7 +103,10 @@ def test_the_examples_build_as_their_table_says(shell):
 
 def test_the_commands_in_the_readmes_table_and_in_help(shell):
     commands = commands_in_tables("README.md")
-    assert commands == commands_in_tables("README.zh-CN.md")
+    # The Chinese README's last row is for Cambricon's cards, which this machine lacks.
+    *same, for_mlus = commands_in_tables("README.zh-CN.md")
+    assert same == commands
+    shell.type(for_mlus, ["warning: ... [requirement-unchecked]"])
     for words in ([], *([name] for name in COMMANDS)):
         page = tools.archresolve(*words, "--help").stdout
         examples = re.findall(r"^  \$ (.*?)(?:  .*)?$", page, re.M)

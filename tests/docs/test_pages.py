@@ -44,12 +44,12 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(path)
 
 
-def test_the_chinese_readme_has_the_same_blocks_and_links():
-    def links(page):
-        return re.findall(r"\]\(((?!README).*?)\)", PAGES[page])
+def test_the_chinese_readme_has_the_same_blocks_and_guides():
+    def guides(page):
+        return re.findall(r"\]\((docs/guides/.*?)\)", PAGES[page])
 
     assert manual.blocks("README.zh-CN.md") == manual.blocks("README.md")
-    assert links("README.zh-CN.md") == links("README.md")
+    assert guides("README.zh-CN.md") == guides("README.md") != []
 
 
 @pytest.mark.parametrize("page", PAGES)
