@@ -8,6 +8,7 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
+from ..base import pci
 from ..base.environment import TIMEOUT
 from ..base.notes import Note, note, setting, warning
 from ..base.search import Missed, Search, first_answer
@@ -200,7 +201,7 @@ def _in_proc(system: System) -> list[Card]:
         fields = dict(re.findall(r"^(.+?):[ \t]*(.*?)\s*$", system.read(path) or "", re.M))
         if "Model" in fields and fields.get("GPU Excluded") != "Yes":
             bus = os.path.basename(os.path.dirname(path))
-            device = _hex(system, system.place(f"/sys/bus/pci/devices/{bus}/device"))
+            device = pci.at(system, bus).id
             name = fields["Model"]
             cards.append(Card(name, _identify(name, device), fields.get("GPU UUID", ""), bus))
     return cards
@@ -208,15 +209,10 @@ def _in_proc(system: System) -> list[Card]:
 
 def _on_pci_bus(system: System) -> list[Card]:
     cards = []
-    for folder in system.find(system.place("/sys/bus/pci/devices"), "*"):
-        # Class 03 is a display or 3D controller; a card's audio function has the same vendor.
-        if (
-            _hex(system, f"{folder}/vendor") == 0x10DE
-            and _hex(system, f"{folder}/class") >> 16 == 3
-        ):
-            device = _hex(system, f"{folder}/device")
-            name = f"NVIDIA GPU 10de:{device:04x}"
-            cards.append(Card(name, _identify(name, device), bus=os.path.basename(folder)))
+    for device in pci.made_by(system, 0x10DE):
+        if device.base_class == pci.DISPLAY:  # a card's audio function has the same vendor
+            name = f"NVIDIA GPU 10de:{device.id:04x}"
+            cards.append(Card(name, _identify(name, device.id), bus=device.bus))
     return cards
 
 
@@ -230,8 +226,3 @@ def _in_device_tree(system: System) -> list[Card]:
     model = (system.read(system.place("/proc/device-tree/model")) or soc[0]).strip("\0\n")
     number = TEGRA_SOCS.get(int(soc[1]))
     return [Card(model, Capability.of(number) if number else _identify(model))]
-
-
-def _hex(system: System, path: str) -> int:
-    found = re.fullmatch(r"0x([0-9a-f]+)\s*", system.read(path) or "")
-    return int(found[1], 16) if found else 0

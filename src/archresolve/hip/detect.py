@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable
 from enum import Enum
 
+from ..base import pci
 from ..base.search import Missed, Search, first_answer
 from ..base.system import System
 from .model import Card, Gpus
 
-_AMD = "0x1002"
-_GPU_CLASSES = ("0x03", "0x12")  # a display controller, or an accelerator as the Instincts are
+_AMD = 0x1002
+_GPU_CLASSES = (pci.DISPLAY, pci.ACCELERATOR)  # the Instincts are accelerators
 
 
 def from_kfd(system: System) -> Gpus | Missed:
@@ -40,16 +41,12 @@ def _card_of_node(node: int, properties: dict[str, int]) -> Card:
 
 
 def from_pci(system: System) -> Gpus | Missed:
-    devices = []
-    for folder in system.find(system.place("/sys/bus/pci/devices"), "*"):
-        is_amds = (system.read(f"{folder}/vendor") or "").strip() == _AMD
-        if is_amds and (system.read(f"{folder}/class") or "").startswith(_GPU_CLASSES):
-            devices += re.findall(r"0x([0-9a-f]{4})", system.read(f"{folder}/device") or "")
-    if not devices:
+    ids = [each.id for each in pci.made_by(system, _AMD) if each.base_class in _GPU_CLASSES]
+    if not ids:
         return Missed("no AMD GPU")
     from .cards import gfx_of_pci
 
-    return Gpus(tuple(Card(f"AMD GPU 1002:{each}", gfx_of_pci(int(each, 16))) for each in devices))
+    return Gpus(tuple(Card(f"AMD GPU 1002:{each:04x}", gfx_of_pci(each)) for each in ids))
 
 
 class Method(Enum):

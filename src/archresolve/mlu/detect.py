@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from enum import Enum
 
+from ..base import pci
 from ..base.search import Missed, Search, first_answer
 from ..base.system import System
 from . import pasted
@@ -16,7 +17,7 @@ def from_proc(system: System) -> Mlus | Missed:
     for path in system.find(system.place("/proc/driver/cambricon/mlus"), "*/information"):
         found = pasted.read((system.read(path) or "").splitlines()) or Mlus()
         bus = os.path.basename(os.path.dirname(path))
-        cards += found.cards or [_pci_card(system, system.place(f"/sys/bus/pci/devices/{bus}"))]
+        cards += found.cards or [_pci_card(pci.at(system, bus))]
         driver = found.driver or driver
     return Mlus(tuple(cards), driver or _module_version(system)) if cards else Missed("no driver")
 
@@ -31,11 +32,10 @@ def from_cnmon(system: System) -> Mlus | Missed:
 
 
 def from_pci(system: System) -> Mlus | Missed:
-    folders = system.find(system.place("/sys/bus/pci/devices"), "*")
-    ours = [f for f in folders if (system.read(f"{f}/vendor") or "").strip() == "0xcabc"]
-    if not ours:
+    devices = pci.made_by(system, 0xCABC)
+    if not devices:
         return Missed("no Cambricon device")
-    return Mlus(tuple(_pci_card(system, folder) for folder in ours), _module_version(system))
+    return Mlus(tuple(map(_pci_card, devices)), _module_version(system))
 
 
 class Method(Enum):
@@ -55,9 +55,8 @@ def detect(system: System) -> tuple[Mlus | None, Search]:
     return first_answer(METHODS, system)
 
 
-def _pci_card(system: System, folder: str) -> str:
-    device = re.match(r"0x([0-9a-f]{4})", system.read(f"{folder}/device") or "")
-    return card_of_pci(int(device[1], 16)) if device else "Cambricon device"
+def _pci_card(device: pci.Device) -> str:
+    return card_of_pci(device.id) if device.id else "Cambricon device"
 
 
 def _module_version(system: System) -> str:

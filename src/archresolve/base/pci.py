@@ -1,0 +1,30 @@
+"""The devices on Linux's PCI bus, which /sys lists with or without their drivers."""
+
+import os
+import re
+from typing import NamedTuple
+
+from .system import System
+
+DISPLAY, ACCELERATOR = 0x03, 0x12  # base classes
+
+
+class Device(NamedTuple):
+    bus: str
+    id: int  # 0 if it cannot be read
+    base_class: int
+
+
+def at(system: System, bus: str) -> Device:
+    return Device(bus, _number(system, bus, "device"), _number(system, bus, "class") >> 16)
+
+
+def made_by(system: System, vendor: int) -> list[Device]:
+    buses = map(os.path.basename, system.find(system.place("/sys/bus/pci/devices"), "*"))
+    return [at(system, bus) for bus in buses if _number(system, bus, "vendor") == vendor]
+
+
+def _number(system: System, bus: str, name: str) -> int:
+    text = system.read(system.place(f"/sys/bus/pci/devices/{bus}/{name}")) or ""
+    found = re.fullmatch(r"0x([0-9a-f]+)\s*", text)
+    return int(found[1], 16) if found else 0
