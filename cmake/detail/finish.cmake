@@ -79,10 +79,10 @@ endfunction()
 function(_archresolve_add_audit targets)
     set(stem "${CMAKE_BINARY_DIR}/CMakeFiles/archresolve")
     file(WRITE "${stem}/record" "${reply_audit_record}")
-    _archresolve_python_for_the_build(python)
+    _archresolve_launcher_for_the_build(launch)
     add_custom_command(
         OUTPUT "${stem}/audited"
-        COMMAND "${python}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/launch.py" audit "${stem}/record"
+        COMMAND ${launch} audit "${stem}/record"
         COMMAND "${CMAKE_COMMAND}" -E touch "${stem}/audited"
         DEPENDS "${stem}/record"
         COMMENT "Checking the compile lines"

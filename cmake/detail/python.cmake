@@ -36,13 +36,20 @@ function(_archresolve_python out)
     endif()
 endfunction()
 
-# For a step of the build. If that Python is deleted, CMake configures again and finds another.
-function(_archresolve_python_for_the_build out)
+# The command for a step of the build. If that Python is deleted, CMake configures again and finds
+# another.
+function(_archresolve_launcher_for_the_build out)
     _archresolve_python(python)
     if(IS_ABSOLUTE "${python}")
         set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${python}")
     endif()
-    set(${out} "${python}" PARENT_SCOPE)
+    # The build may set these for a Python of its own, and ours would then not start.
+    get_property(home GLOBAL PROPERTY _ArchResolve_PYTHONHOME)
+    get_property(path GLOBAL PROPERTY _ArchResolve_PYTHONPATH)
+    if("${home}${path}" STREQUAL "")
+        list(APPEND python -E)
+    endif()
+    set(${out} ${python} "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/launch.py" PARENT_SCOPE)
 endfunction()
 
 # A project may set these for a Python of its own. The first call brings back the values that

@@ -74,11 +74,10 @@ function(
     endforeach()
     list(TRANSFORM mirrors REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE inputs)
     file(GENERATE OUTPUT "${folder}/job" CONTENT "folder=${folder}\n${job}")
-    _archresolve_python_for_the_build(python)
-    set(launch "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/launch.py")
+    _archresolve_launcher_for_the_build(launch)
     add_custom_command(
         OUTPUT ${outputs}
-        COMMAND "${python}" "${launch}" variants "${folder}/job"
+        COMMAND ${launch} variants "${folder}/job"
         DEPENDS "${folder}/job" ${inputs}
         COMMENT "Joining the CPU variants in ${step}"
         VERBATIM
