@@ -344,5 +344,5 @@ def test_a_projects_python_variables_are_its_own(tmp_path, cmake):
 def test_python_variables_that_only_the_build_has_do_not_stop_it(tmp_path, cmake):
     built = Unedited(tmp_path, cmake, "CXX", "add_library(a v2.cpp)")
     built.apply("--cpu", "x86-64-v2")
-    said = tools.run("env", "PYTHONHOME=/nowhere", cmake, "--build", built.build_dir).said
+    said = tools.run("env", "PYTHONHOME=/nowhere", built.cmake, "--build", built.build_dir).said
     assert "archresolve: building CPU -march=x86-64-v2" in said

@@ -141,3 +141,13 @@ def test_nvcc_accepts_every_list_and_each_card_is_served_or_named(version):
 
     holds()
     assert not nvcc_accepts(nvcc, ("-gencode=arch=compute_11,code=sm_11",))
+
+
+def test_a_toolkits_version_given_as_the_list():
+    def notes(**settings):
+        return [note.code for note in archresolve.resolve(nvcc="13.0", cpu="off", **settings).notes]
+
+    with pytest.raises(archresolve.ResolveError, match=r"(?s)12.4 .* is a version of CUDA.*nvcc"):
+        notes(cuda="12.4")
+    assert notes(cuda="12.1") == ["not-a-cuda-version"]
+    assert notes(cuda="12.0", gpu="RTX 5090") == notes(cuda="120") == notes(cuda="9.0") == []

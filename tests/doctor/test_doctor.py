@@ -153,3 +153,12 @@ def test_a_bad_compiler_variable_is_one_fault_on_a_whole_screen(monkeypatch, var
 def test_a_named_card_without_its_compiler_is_a_fault():
     said = tools.archresolve("doctor", "--gpu", "MI300X", "--cuda", "off", status=1).said
     assert "error: no HIP compiler" in said
+
+
+def test_the_kernel_is_not_linked_in_threads(tmp_path):
+    """With several architectures, nvcc's links then race, and fail now and then."""
+    log, nvcc = tmp_path / "calls", tools.nvcc("13.0")
+    wrapper = tools.script(tmp_path / "bin/nvcc", f'echo "$@" >> {log}; exec {nvcc} "$@"')
+    assert not doctor("--nvcc", wrapper, "--gpu", "A100")
+    compile_, link = (line.split() for line in log.read_text().splitlines() if "/kernel" in line)
+    assert "-c" in compile_ and "--threads=0" in compile_ and "--threads=0" not in link

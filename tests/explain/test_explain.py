@@ -310,3 +310,12 @@ def test_a_line_that_only_looks_like_a_card_changes_nothing(noise):
 def test_a_stale_compiler_variable_does_not_stop_an_explanation(monkeypatch, variable):
     monkeypatch.setenv(variable, "/gone/compiler")
     assert explained("Illegal instruction (core dumped)")["code"] == "illegal-instruction"
+
+
+def test_archresolves_own_advice_in_a_log_is_not_taken_for_the_toolkit(toolkit):
+    toolkit("13.0")
+    Path("k.cu").write_text(KERNEL)
+    said = tools.archresolve("run", "--", "nvcc", "-arch=sm_70", "-c", "k.cu", status=1).said
+    assert "cuda-12.9/bin/nvcc" in said
+    note = explained(said, "--gpu", "3090")
+    assert "the toolkit is 13.0" in note["message"]

@@ -261,7 +261,7 @@ def test_cuda_says_whose_the_cards_are():
 def test_check_says_which_gpu_the_target_lacks(target, is_for_amd_card, gpu):
     file = Judged("a.o", (), (target,), is_for_amd_card=is_for_amd_card)
     said = report.render(Examined("a.o", [file], []))
-    assert f"on {gpu}: not judged: the target names none" in said
+    assert f"on {gpu}: not judged: none was found or named; pass --gpu NAME" in said
 
 
 def test_a_snapshot_keeps_the_cards():

@@ -129,6 +129,7 @@ def judge(name: str, data: Span, destination: Destination) -> Judged:
         targets=(*_target_names(code.loaded), *map(str, gfx)),
         relocatable_targets=_target_names(code.relocatable),
         is_for_amd_card=bool(cards),
+        is_for_nvidia_card=bool(destination.gpus),
     )
 
 

@@ -83,14 +83,20 @@ def _details(file: Judged, indent: str) -> Iterator[str]:
     if file.cpu_variants:
         yield f"{indent}CPU variants, chosen at run time: {' '.join(file.cpu_variants)}"
     if file.targets and not any(finding.part == "gpu" for finding in file.findings):
-        why = "the target names none, or the file has no kernel"
-        yield f"{indent}on {_gpu_for(file)}: not judged: {why}"
+        yield f"{indent}on {_gpu_for(file)}: not judged: {_why_no_gpu_is_judged(file)}"
     elif not file.findings:
         yield f"{indent}it has no device code, and no CPU was given"
     for finding in file.findings:
         yield indent + _sentence(finding)
         if finding.fix:
             yield f"{indent}  fix: {finding.fix}"
+
+
+def _why_no_gpu_is_judged(file: Judged) -> str:
+    is_hip = all(target.startswith("gfx") for target in file.targets)
+    if file.is_for_amd_card if is_hip else file.is_for_nvidia_card:
+        return "the file has no kernel"
+    return "none was found or named; pass --gpu NAME"
 
 
 def _gpu_for(file: Judged) -> str:

@@ -73,7 +73,8 @@ class Judged(NamedTuple):
     needed: tuple[str, ...] = ()
     exports: int = 0  # a digest of the exported functions' names; 0 for none
     optional: bool = False  # it fails, but is not known to be loaded
-    is_for_amd_card: bool = False  # the target has one
+    is_for_amd_card: bool = False  # the destination has one
+    is_for_nvidia_card: bool = False
 
     @property
     def grade(self) -> Grade:

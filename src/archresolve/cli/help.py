@@ -31,7 +31,14 @@ find out what is wrong:
 CLOSING = """\
 `archresolve COMMAND --help` describes one command. Each setting is also a variable in the
 environment and in CMake, such as ARCHRESOLVE_GPU, and a key of [tool.archresolve].
-The exit status is 0 when done, 1 if the request cannot be met, and 2 for bad usage or input."""
+The exit status is 0 when done, 1 if the request cannot be met, and 2 for bad usage or input.
+SM, PTX, level and the other words are explained in docs/reference/glossary.md."""
+
+CHECKS_SETTINGS = {
+    "gpu": "a card that it has to run on, such as 'RTX 4090', 8.9 or gfx1100",
+    "cpu": "a CPU that it has to run on: a level such as x86-64-v3, or a name such as haswell",
+    "machine": "a file that describes the machines that it has to run on",
+}
 
 
 class Page(NamedTuple):

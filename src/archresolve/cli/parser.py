@@ -1,16 +1,15 @@
 """Parsing the command line."""
 
 import argparse
-from collections.abc import Collection
 from typing import NoReturn
 
 from .. import __version__
 from ..base.notes import bad_input, suggest
-from ..settings.table import SETTINGS
+from ..settings.table import SETTINGS, Setting
 from .common import PRINTABLE
-from .help import CLOSING, COMMANDS, OVERVIEW, USAGE
+from .help import CHECKS_SETTINGS, CLOSING, COMMANDS, OVERVIEW, USAGE
 
-_SETTINGS_OF = {"gpu": (), "snapshot": ("machine",), "check": ("machine", "gpu", "cpu")}
+_SETTINGS_OF = {"gpu": (), "snapshot": ("machine",)}
 _GROUPS = {
     "what to build for": ("gpu", "cpu", "machine", "cuda", "hip"),
     "which compilers to use": ("nvcc", "hipcxx", "cxx"),
@@ -32,8 +31,13 @@ def parse(words: list[str]) -> tuple[str, argparse.Namespace]:
     if unknown:
         word = unknown[0].partition("=")[0]
         options = [option for action in parser._actions for option in action.option_strings]
-        valid = options if word.startswith("-") or command else list(COMMANDS)
-        fix = suggest(word, valid, f"see `{parser.prog} --help`")
+        fix = f"see `{parser.prog} --help`"
+        if command or (word.startswith("-") and word != "--"):
+            fix = suggest(word, options, fix)
+        elif f"--{word}" in options:
+            fix = f"did you mean --{word}?"
+        else:
+            fix = suggest(word, COMMANDS, f"to run a build, put `run --` before it; or {fix}")
         if getattr(arguments, "gpu", None) and not word.startswith("-"):
             fix = f'put a name with spaces in quotes: --gpu "{arguments.gpu[-1]} {word}"'
         raise bad_input("bad-usage", f"unknown argument {word!r}", fix)
@@ -91,19 +95,30 @@ def _parser(command: str) -> _Parser:
         parser.add_argument("files", nargs="+", metavar="FILE", help=what)
         unjudged = "exit with status 1 also if something is not judged"
         parser.add_argument("--strict", action="store_true", dest="must_judge", help=unjudged)
-    _add_settings(parser, _SETTINGS_OF.get(command, SETTINGS))
+    _add_settings(parser, command)
     return parser
 
 
-def _add_settings(parser: _Parser, names: Collection[str]) -> None:
+def _add_settings(parser: _Parser, command: str) -> None:
+    if command == "check":  # which builds nothing
+        group = parser.add_argument_group("what to judge against")
+        for name, text in CHECKS_SETTINGS.items():
+            _add_setting(group, SETTINGS[name]._replace(help=text))
+        return
+    names = _SETTINGS_OF.get(command, SETTINGS)
     grouped = [name for members in _GROUPS.values() for name in members]
     others = tuple(name for name in SETTINGS if name not in grouped)
     for title, members in {**_GROUPS, _OTHER_GROUP: others}.items():
         group = parser.add_argument_group(title)
-        for setting in (SETTINGS[name] for name in members if name in names):
-            option, text = f"--{setting.name}", setting.help
-            if setting.kind == "switch":
-                group.add_argument(option, action=argparse.BooleanOptionalAction, help=text)
-            else:
-                action = "append" if setting.kind == "many" else "store"
-                group.add_argument(option, action=action, metavar=setting.metavar, help=text)
+        for name in members:
+            if name in names:
+                _add_setting(group, SETTINGS[name])
+
+
+def _add_setting(group: argparse._ArgumentGroup, setting: Setting) -> None:
+    option, text = f"--{setting.name}", setting.help
+    if setting.kind == "switch":
+        group.add_argument(option, action=argparse.BooleanOptionalAction, help=text)
+    else:
+        action = "append" if setting.kind == "many" else "store"
+        group.add_argument(option, action=action, metavar=setting.metavar, help=text)

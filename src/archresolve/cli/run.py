@@ -47,6 +47,8 @@ def _program(command: list[str], system: System) -> str:
         fix = suggest(command[0], installed, "install it, or give its path and make it executable")
         if "=" in command[0]:
             fix = f"put {command[0]} before `archresolve`"
+        elif " " in command[0] and system.which(command[0].partition(" ")[0]):
+            fix = "take the quotes off the command; for a shell's && or |, write sh -c 'COMMAND'"
         raise bad_input("bad-usage", f"{command[0]!r} is not a program that can be run", fix)
     return program
 

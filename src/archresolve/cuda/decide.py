@@ -75,8 +75,12 @@ def _plan(
         )
     if mode is Mode.EXPLICIT:
         targets, reason = request.targets, f"from {origin}"
+        release = request.lookalike_release
+        notes = messages.mistaken_for_a_version(release, origin, toolkit, gpus) if release else []
+        if notes and notes[0].severity == "error":
+            raise ResolveError(*notes)
         select.check_list(targets, origin, toolkit, limits)
-        notes = select.coverage(targets, origin, gpus)
+        notes += select.coverage(targets, origin, gpus)
     elif mode.detects and gpus:
         targets, notes = select.for_cards(gpus, toolkit, limits)
         reason = f"for {some(gpu.label for gpu in gpus)}"

@@ -61,8 +61,10 @@ def inexact(gpu: TargetGpu, best: Target, toolkit: Toolkit | None) -> Note:
     )
 
 
-def rejected(target: Target, origin: str, toolkit: Toolkit) -> Note:
-    """For a listed target that the toolkit does not have."""
+def rejected(
+    target: Target, origin: str, toolkit: Toolkit, edit: str = "take it out of the list"
+) -> Note:
+    """For a listed target that the toolkit does not have. ``edit`` does without that target."""
     cause = f"{toolkit} cannot build {target.name} (from {origin})"
     span = LIFETIMES.get(target.real_and_virtual)
     twins = [t for t in toolkit.targets if t.capability.is_same_chip(target.capability)]
@@ -73,10 +75,25 @@ def rejected(target: Target, origin: str, toolkit: Toolkit) -> Note:
         known = ", ".join(t.name for t in sorted(toolkit.targets) if t.suffix is Suffix.PLAIN)
         fix = f"use one of {known}; `archresolve gpu NAME` prints a card's number"
     elif span.last and span.last < toolkit.release:
-        fix = "take it out of the list, or " + install(span.last, or_newer=False)
+        fix = f"{edit}, or " + install(span.last, or_newer=False)
     else:
-        fix = "take it out of the list, or " + install(span.first, or_newer=True)
+        fix = f"{edit}, or " + install(span.first, or_newer=True)
     return error("target-rejected", cause, fix)
+
+
+def mistaken_for_a_version(
+    release: Release, origin: str, toolkit: Toolkit | None, gpus: Sequence[TargetGpu]
+) -> list[Note]:
+    """For a list that is one number, such as 12.1, which is also that of a toolkit."""
+    chip = Capability(*release)
+    fix = "if you meant the toolkit, leave that out, and " + setting("nvcc", "PATH")
+    if lifetime_of(chip) is None and toolkit and Target(chip) not in toolkit.targets:
+        cause = f"{release} (from {origin}) is a version of CUDA, and not a GPU architecture"
+        return [error("target-rejected", cause, fix)]
+    if any(gpu.capability == chip for gpu in gpus):
+        return []
+    cause = f"{release} (from {origin}) is the architecture sm_{chip.number}, not CUDA {release}"
+    return [note("not-a-cuda-version", cause, fix)]
 
 
 def against_drivers(targets: Targets, toolkit: Toolkit, gpus: Sequence[TargetGpu]) -> list[Note]:

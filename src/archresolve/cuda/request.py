@@ -1,5 +1,6 @@
 """What is asked of CUDA."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from .features import parse_features
 from .limits import Limits
 from .model import Card
 from .parse import is_misspelt, parse_capability, parse_choice, parse_targets
+from .releases import RELEASES, Release
 from .targets import Targets
 
 
@@ -23,6 +25,15 @@ class CudaRequest(NamedTuple):
     @property
     def origin(self) -> str:
         return self.chosen_by.origin if self.chosen_by else ""
+
+    @property
+    def lookalike_release(self) -> Release | None:
+        """The toolkit that a user who wrote `--cuda 12.1` may have meant."""
+        given = self.chosen_by
+        if given and given.rank <= Rank.ENVIRONMENT and re.fullmatch(r"1[1-9]\.[0-9]", given.text):
+            release = Release.parse(given.text)
+            return release if release in RELEASES else None
+        return None
 
     @property
     def implies_use(self) -> bool:

@@ -43,7 +43,8 @@ class Hit(NamedTuple):
 
 class Log:
     def __init__(self, text: str) -> None:
-        self._text = text
+        # Our own advice names toolkits and cards that the build did not use.
+        self._text = re.sub(r"  fix: .*", "", text)
 
     @classmethod
     def read(cls, name: str) -> "Log":

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..base.notes import Note
 from ..cuda import messages
-from ..cuda.targets import Suffix, Targets
+from ..cuda.targets import Suffix, Target, Targets
 from ..cuda.toolkit import Toolkit
 from ..hip.plan import HipPlan
 from . import cpu_rules, gpu_options, gpu_rules, hip_options, hip_rules
@@ -91,7 +91,7 @@ def for_gpu(call: Call, goal: GpuGoal, toolkit: Toolkit) -> Edited:
     if not all(gpu_options.read(str(option)) for option in named if option not in undetected):
         return Edited(call)  # nvcc will name what it does not know
     if own.targets and not own.keyword and not gpu_rules.usable(own.targets, toolkit):
-        return Edited(call, rejection=messages.rejected(own.targets[0], ORIGIN, toolkit))
+        return Edited(call, rejection=_rejection(own.targets[0], goal, toolkit))
     if gpu_options.is_lto(call.gpu_flags):
         return _for_lto(call, own, goal)
 
@@ -116,6 +116,13 @@ def for_gpu(call: Call, goal: GpuGoal, toolkit: Toolkit) -> Edited:
         flags = [f"-arch=sm_{result.targets[0].name}"]
     new = with_targets(call, [_made_as_before(flag, virtual) for flag in flags])
     return Edited(new, _gpu_change(own, new.gpu.targets), result.notes, result.is_ours)
+
+
+def _rejection(target: Target, goal: GpuGoal, toolkit: Toolkit) -> Note:
+    numbers = " and ".join(ours.name for ours in goal.targets)
+    if not goal.wanted:
+        numbers = "your card's number, which `archresolve gpu NAME` prints,"
+    return messages.rejected(target, ORIGIN, toolkit, f"write {numbers} for {target.name}")
 
 
 def _is_named_for(call: Call, chips: Iterable[str]) -> bool:

@@ -18,6 +18,7 @@ from .goal import CpuGoal, GpuChoice, GpuGoal
 from .line import Line, target_names
 
 _OWN_OPTION = "set it with the project's own option, or remove the flag"
+OWN_GPU_OPTION = "set the project's own option for its GPU architectures"
 
 
 class Problem(NamedTuple):
@@ -144,7 +145,7 @@ def judge_gpu(lines: Sequence[Line], goal: GpuGoal) -> list[Problem]:
         any(ours.name == target.name for target in listed) for ours in goal.targets
     ):
         notes = [each for each in notes if each.code != "ptx-only"]
-    fix: str = "set the project's own option for its GPU architectures"
+    fix: str = OWN_GPU_OPTION
     if not goal.is_chosen:
         fix = setting("cuda", "native") + ", or " + fix
     return [Problem(each._replace(fix=fix), main) for each in notes]
@@ -163,8 +164,7 @@ def missed_by_gpu_goal(lines: Sequence[Line], goal: GpuGoal) -> list[Problem]:
         return []
     built = missed[0].gpu.keyword or str(missed[0].gpu.targets) or "the compiler's default"
     message = f"{target_names(missed)} is built for {built}, and not for {goal.targets}"
-    fix = "set the project's own option for its GPU architectures"
-    return [Problem(warning("choice-not-reached", message, fix), missed)]
+    return [Problem(warning("choice-not-reached", message, OWN_GPU_OPTION), missed)]
 
 
 def summary(lines: Sequence[Line]) -> str:

@@ -70,8 +70,8 @@ class Setting(NamedTuple):
 # fmt: off
 SETTINGS = {setting.name: setting for setting in (
     Setting("cuda", "one", "LIST",
-            "auto (default), native, portable, all, all-major, off, or a list of architectures "
-            "such as 80;89 or 8.6+PTX"),
+            "GPU architectures, not a toolkit's version: auto (default), native, portable, all, "
+            "all-major, off, or a list such as 80;89 or 8.6+PTX"),
     Setting("hip", "one", "LIST",
             "for AMD GPUs: auto (default), native, portable, off, or a list such as "
             "gfx90a;gfx1100"),

@@ -62,14 +62,24 @@ def test_a_dropped_target_is_named(nvcc_on_path):
 def test_a_line_with_no_usable_target_fails_and_is_explained(nvcc_on_path):
     nvcc_on_path()
     line = "nvcc -arch=sm_30 -c k.cu"
-    assert codes(make("--gpu T4", line, status=2), "warning") == ["target-rejected"]
+    said = make("--gpu T4", line, status=2)
+    assert codes(said, "warning") == ["target-rejected"] and "write 75 for 30" in said
     assert codes(make("--strict --gpu T4", f"! {line}"), "note") == ["target-rejected"]
 
 
 def test_a_card_that_nothing_serves_is_a_warning(nvcc_on_path):
     nvcc_on_path()
     said = make("--gpu T4", "nvcc -arch=sm_80 -c k.cu")
-    assert codes(said, "warning") == ["gpu-not-covered"]
+    assert codes(said, "warning") == ["gpu-not-covered"] and "fix: pass --cuda 75," in said
+    assert not codes(make("--gpu T4 --cuda 75", "nvcc -arch=sm_80 -c k.cu"), "warning")
+    assert tools.embedded("k.o") == set(tools.whole("75"))
+    assert "--cuda" not in make("--gpu T4", "nvcc -arch=sm_90a -c k.cu")  # no list would help
+
+
+def test_a_kept_native_is_noted_where_the_projects_list_stays_too(nvcc_on_path):
+    nvcc_on_path()
+    said = make("", "nvcc -arch=sm_80 -c k.cu", "g++ -march=native -c any.cpp")
+    assert codes(said) == ["native-kept"]
 
 
 def test_a_detected_card_is_added_unless_the_user_gave_torch_a_list(

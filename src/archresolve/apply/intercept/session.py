@@ -115,6 +115,7 @@ class Session:
             on_cpu = call_rules.for_cpu(on_gpu.call, cpu, defaults)
         if on_gpu.rejection:
             self.seen.rejections.append(on_gpu.rejection)
+        self.seen.has_found_no_gpu |= any(each.code == "no-gpu" for each in notes)
         if not on_gpu.uses_ours:
             notes = [each for each in notes if each.code not in cmake_args.ABOUT_OUR_LIST]
         compiled = Compiled(

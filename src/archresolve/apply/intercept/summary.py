@@ -1,13 +1,14 @@
 """What `run` says when its command has ended."""
 
 import dataclasses
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...base.notes import Note, note, setting, some
 from ...cuda import select
-from ...cuda.targets import Target, Targets
+from ...cuda.targets import Suffix, Target, Targets
 from ...cuda.toolkit import Toolkit
 from ...flags import call_rules, gpu_options, hip_rules, judge
 from ...flags.cpu_options import MarchReader
@@ -65,6 +66,7 @@ class Seen:
     has_configured: bool = False
     has_probed: bool = False
     has_called_nvcc: bool = False
+    has_found_no_gpu: bool = False  # for a call that could use one
     has_torch_extension: bool = False
 
     @property
@@ -97,8 +99,7 @@ def notes(
     if cpu and read_march:
         lines = [line for line, how in seen.files.values() if how.has_cpu_goal]
         found += _on_cpu(lines, cpu, read_march)
-        has_no_gpu = any(each.code == "no-gpu" for each in found)
-        if has_no_gpu and any(line.cpu.is_native for line in lines):
+        if seen.has_found_no_gpu and any(line.cpu.is_native for line in lines):
             found.append(_NATIVE_KEPT)
     if any(how.changes for _, how in seen.files.values()):
         found.append(_NOT_RECORDED)
@@ -124,17 +125,23 @@ def _on_gpus(seen: Seen) -> list[Note]:
     found = []
     for goal, lines in lines_of.items():
         for problem in judge.judge_gpu(lines, goal) or judge.missed_by_gpu_goal(lines, goal):
-            fix = problem.note.fix
-            if goal.choice is GpuChoice.KEYWORD:  # only a list replaces a line's own
-                fix = setting("cuda", f"'{goal.targets}'") + ", or " + fix
-            found.append(problem.note._replace(fix=fix))
+            found.append(problem.note._replace(fix=_fix_for(problem, goal)))
         on_gpu = [line for line in lines if line.is_for_gpu]
         if on_gpu and not judge.main_list(lines, goal.wanted):  # each is a .ptx or a .cubin
             every = Targets.merged(sorted(t for line in on_gpu for t in _held_by(line)))
-            fix = "set the project's own option for its GPU architectures, or build for each card"
+            fix = f"{judge.OWN_GPU_OPTION}, or build for each card"
             missed = select.coverage(every, "the .ptx and .cubin files", goal.wanted)
             found += (each._replace(fix=fix) for each in missed if each.code == "gpu-not-covered")
     return found
+
+
+def _fix_for(problem: judge.Problem, goal: GpuGoal) -> str:
+    """Only a list replaces a line's own, and then only one that has a plain target."""
+    is_plain = any(t.suffix is Suffix.PLAIN for t in problem.lines[0].gpu.targets)
+    is_uncovered = problem.note.code == "gpu-not-covered" and goal.choice is not GpuChoice.LIST
+    if goal.choice is GpuChoice.KEYWORD or (is_uncovered and is_plain):
+        return setting("cuda", shlex.quote(str(goal.targets))) + ", or " + judge.OWN_GPU_OPTION
+    return problem.note.fix
 
 
 def _held_by(line: Line) -> list[Target]:

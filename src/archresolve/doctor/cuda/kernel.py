@@ -61,7 +61,7 @@ def check(case: Case, step: Callable[[str], None]) -> Checked:
         step(f"compiling a kernel with {toolkit}")
         is_ours = bool(case.facts.compilers)  # the flags may be for another processor
         command = _command(toolkit, plan.cuda, plan.cpu.flags if is_ours else [], system)
-        built = system.run([*command, source, "-o", program], seconds=300)
+        built = _build(command, toolkit, source, program, system)
         if not built.ok:
             return Checked([("kernel", "does not build")], [_why_not(built, toolkit, system)])
         is_for_here = not (
@@ -73,6 +73,18 @@ def check(case: Case, step: Callable[[str], None]) -> Checked:
             )
         step("running the kernel")
         return _ran(system.run([program], seconds=60), system)
+
+
+def _build(
+    command: list[str], toolkit: Toolkit, source: str, program: str, system: System
+) -> Output:
+    """In two steps: under --threads, nvcc's device links race to write one file."""
+    threads = ["--threads=0"] if toolkit.release >= (11, 2) and not toolkit.is_clang else []
+    object_file = f"{program}.o"
+    compiled = system.run([*command, *threads, "-c", source, "-o", object_file], seconds=300)
+    if not compiled.ok:
+        return compiled
+    return system.run([*command, object_file, "-o", program], seconds=300)
 
 
 def _command(toolkit: Toolkit, cuda: CudaPlan, cpu_flags: list[str], system: System) -> list[str]:
@@ -91,7 +103,6 @@ def _command(toolkit: Toolkit, cuda: CudaPlan, cpu_flags: list[str], system: Sys
     return [
         toolkit.compiler,
         *(["-ccbin", host] if host else []),
-        *(["--threads=0"] if toolkit.release >= (11, 2) else []),
         *system.env.get("CUDAFLAGS", "").split(),
         *cuda.gencode_flags,
         *(f"-Xcompiler={flag}" for flag in cpu_flags),
