@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..base.notes import printable, some
+from ..base.notes import printable, setting, some
 from .judge import Examined
 from .verdict import Finding, Grade, Judged
 
@@ -96,7 +96,7 @@ def _why_no_gpu_is_judged(file: Judged) -> str:
     is_hip = all(target.startswith("gfx") for target in file.targets)
     if file.is_for_amd_card if is_hip else file.is_for_nvidia_card:
         return "the file has no kernel"
-    return "none was found or named; pass --gpu NAME"
+    return "none was found or named; " + setting("gpu", "NAME")
 
 
 def _gpu_for(file: Judged) -> str:
