@@ -124,9 +124,11 @@ def test_a_cmake_build_gets_the_flags(windows, sources, lines):
 def test_the_hook(windows, sources):
     sources(NEEDS_AVX2, 'cpu = "x86-64-v3"')
     build = "from scikit_build_core.build import build_wheel; build_wheel('dist')"
-    windows.run(f'python -c "{build}"', CMAKE_GENERATOR="Ninja")
+    # With its build folder in wine's C:\users, cmake.exe often crashes, archresolve or not.
+    windows.run(f'python -c "{build}"', CMAKE_GENERATOR="Ninja", SKBUILD_BUILD_DIR="b")
     [wheel] = Path("dist").glob("*win_amd64.whl")
     assert "p/a.exe" in zipfile.ZipFile(wheel).namelist()
+    assert Path("b/a.exe").exists()
 
 
 def test_run_starts_a_batch_file_by_its_bare_name(windows):
