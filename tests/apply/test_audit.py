@@ -96,3 +96,10 @@ def test_a_plain_call_passes_under_strict(project, level):
     built = project(text=text)
     built.configure(f"-DARCHRESOLVE_CPU={level}", "-DARCHRESOLVE_STRICT=ON")
     assert "archresolve: building CPU -march=" in built.build().said
+
+
+def test_the_summary_tells_of_features_beyond_the_march(project):
+    text = "project(p CXX)\ninclude(ArchResolve)\narchresolve_cpu()\nadd_library(a sum.cpp)"
+    built = project(text=text)
+    built.configure("-DARCHRESOLVE_CPU=x86-64-v2+avx2")
+    assert "building CPU -march=x86-64-v2 with -m flags (1 file)" in built.build().said

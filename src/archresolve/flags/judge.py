@@ -187,9 +187,9 @@ def _has_unwanted(listed: Targets, goal: GpuGoal) -> bool:
 
 
 def _cpu_words(options: CpuOptions) -> str:
-    if options.march:
-        return options.march
-    return "-m flags" if options.turned_on(X86_64) else "default"
+    if not options.turned_on(X86_64):
+        return options.march or "default"
+    return f"{options.march} with -m flags" if options.march else "-m flags"
 
 
 def _gpu_words(line: Line) -> str:
