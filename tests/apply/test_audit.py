@@ -90,16 +90,17 @@ def test_the_resolver_starts_at_most_three_times(tmp_path, cmake, toolkit):
     assert len((tmp_path / "starts").read_text()) == 3
 
 
-@pytest.mark.parametrize("level", ["x86-64-v2", "x86-64-v2+aes", "native"])
-def test_a_plain_call_passes_under_strict(project, level):
+@pytest.mark.parametrize(
+    ("level", "summary"),
+    [
+        ("x86-64-v2", "-march=x86-64-v2 (1 file)"),
+        ("x86-64-v2+aes", "-march=x86-64-v2 with -m flags (1 file)"),
+        ("x86-64-v2+avx2", "-march=x86-64-v2 with -m flags (1 file)"),
+        ("native", "-march="),
+    ],
+)
+def test_a_plain_call_passes_under_strict(project, level, summary):
     text = "project(p CXX)\ninclude(ArchResolve)\narchresolve_cpu()\nadd_library(a sum.cpp)"
     built = project(text=text)
     built.configure(f"-DARCHRESOLVE_CPU={level}", "-DARCHRESOLVE_STRICT=ON")
-    assert "archresolve: building CPU -march=" in built.build().said
-
-
-def test_the_summary_tells_of_features_beyond_the_march(project):
-    text = "project(p CXX)\ninclude(ArchResolve)\narchresolve_cpu()\nadd_library(a sum.cpp)"
-    built = project(text=text)
-    built.configure("-DARCHRESOLVE_CPU=x86-64-v2+avx2")
-    assert "building CPU -march=x86-64-v2 with -m flags (1 file)" in built.build().said
+    assert f"archresolve: building CPU {summary}" in built.build().said
