@@ -12,7 +12,7 @@ def config(*, state: str) -> dict[str, object]:
 
 
 def _for_project() -> dict[str, object]:
-    from .apply.cmake_args import cmake_dir
+    from .base.installation import cmake_dir
     from .base.notes import ResolveError
     from .settings.pyproject import read_table
 

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from archresolve import ResolveError
-from archresolve.apply import cmake_args
 from archresolve.base.text import decode
 from archresolve.cpu.request import parse_choice as parse_cpu
 from archresolve.cuda.cards import parse_card
@@ -19,6 +18,7 @@ from archresolve.cuda.visibility import visible
 from archresolve.flags import gpu_options
 from archresolve.machines.files import INLINE, read_fleet
 from archresolve.resolver.requirements.parse import parse_requirement
+from archresolve.settings import for_cmake
 from archresolve.settings.values import Rank, SettingValue
 
 PIECES = """
@@ -85,6 +85,6 @@ def test_any_bytes_decode(data):
 @given(st.lists(st.text(min_size=1)))
 def test_a_request_crosses_the_shell_as_one_plain_word(texts):
     values = [SettingValue("gpu", text, Rank.OPTION, "--gpu") for text in texts]
-    word = cmake_args.encode(values)
-    assert cmake_args.decode(word) == values
+    word = for_cmake.encode(values)
+    assert for_cmake.decode(word) == values
     assert word.isascii() and not set(word) & set(" \t\n;'\"\\$`*?[]()<>&|#")

@@ -1,13 +1,17 @@
 """Resolving for --cmake-args, when neither the compiler nor the project's languages are known."""
 
+import re
+from collections.abc import Iterable
+
 from .. import resolver
 from ..base.build import Build
+from ..base.notes import unmet
 from ..base.system import System
 from ..resolver.decide import refuse_warnings
 from ..resolver.facts import MLU
 from ..resolver.plan import Plan
+from ..resolver.provisional import ABOUT_OUR_LIST
 from ..settings.values import Settings
-from .cmake_args import ABOUT_OUR_LIST
 
 
 def resolve(settings: Settings, system: System) -> Plan:
@@ -20,3 +24,22 @@ def resolve(settings: Settings, system: System) -> Plan:
         asks_for_gpu = any(asked.implies_use for asked in request.gpus.values())
         refuse_warnings([n for n in plan.notes if asks_for_gpu or n.code not in ABOUT_OUR_LIST])
     return plan
+
+
+def refuse_unprintable(arguments: Iterable[str], encoding: str) -> None:
+    for argument in arguments:
+        if argument.encode(encoding, "ignore").decode(encoding) != argument:
+            message = f"{argument!a} cannot be written in {encoding}, the encoding of the output"
+            raise unmet(
+                "path-not-printable", message, "use `archresolve run -- cmake ...` in its place"
+            )
+
+
+def refuse_unquotable(arguments: Iterable[str], *, allows_spaces: bool) -> None:
+    for argument in arguments:
+        if re.search(r"[\s'\"*?\[]", argument.replace(" ", "") if allows_spaces else argument):
+            raise unmet(
+                "path-with-space",
+                f"{argument!r} has a space or a quote, so it cannot pass through $(...)",
+                "use `archresolve run -- cmake ...` in its place",
+            )

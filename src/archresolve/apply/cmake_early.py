@@ -7,11 +7,12 @@ from ..base.notes import Note, ResolveError
 from ..base.system import System
 from ..flags.goal import GpuGoal, cpu_goal, gpu_goal
 from ..output.projects import torch
+from ..resolver import provisional
 from ..resolver.facts import CPU
 from ..resolver.plan import Plan
 from ..resolver.request import Request
 from ..settings.values import Mode, Rank
-from . import cmake_args, leniency, project_options, unedited_hip
+from . import leniency, project_options, unedited_hip
 from .cmake_calls import guard_files
 from .cmake_query import Query
 from .cmake_reply import Reply
@@ -56,7 +57,7 @@ def early(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
         reply = _with_list(reply, query, request, plan, gpu, system)
     if "requires" in query.parts:  # the first project()
         reply = unedited_hip.with_list(reply, request, build, system)
-    about_compilers = (*cmake_args.SWITCHES, "host-refused", "broken-compiler")
+    about_compilers = (*provisional.SWITCHES, "host-refused", "broken-compiler")
     notes = [note for note in plan.notes if note.code in about_compilers]
     return reply, notes if query.cuda_is_required else []
 

@@ -6,10 +6,10 @@ from ..base.build import Build, GpuBuild
 from ..base.environment import Environment
 from ..base.notes import InputError
 from ..flags import cpu_options, cpu_rules
-from ..settings import sources
+from ..settings import for_cmake, sources
 from ..settings.table import SETTINGS
 from ..settings.values import Rank, Settings, SettingValue
-from . import cmake_args, genex
+from . import genex
 
 Words = tuple[str, ...]
 
@@ -277,7 +277,7 @@ class Query(NamedTuple):
         )
         defines = {define.name: define.value for define in self.defines if define.value}
         own = [
-            *(value for value in cmake_args.decode(self.request) if not _is_stale(value, env)),
+            *(value for value in for_cmake.decode(self.request) if not _is_stale(value, env)),
             *self.argument_values(),
             *sources.from_defines(defines, self.source_dir),
             *(value for value in map(SettingValue._make, variables) if value.text),

@@ -7,7 +7,7 @@ import importlib.util
 import os
 import shutil
 
-from .cmake_args import cmake_dir
+from ..base.installation import cmake_dir, package_dir
 
 FOLDER = ".archresolve"
 
@@ -23,7 +23,7 @@ endif()
 
 def keep(binary_dir: str) -> None:
     folder, modules = os.path.join(binary_dir, FOLDER), cmake_dir()
-    package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    package = package_dir()
     copy, stamp = os.path.join(folder, "archresolve"), os.path.join(folder, "origin")
     origin = f"{package} {os.stat(__file__).st_mtime_ns}".encode(errors="surrogateescape")
     if os.path.realpath(package) == os.path.realpath(copy) or _has(stamp, origin):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from .. import resolver
 from ..base.build import Build
 from ..base.environment import EXPORT_MARK
+from ..base.installation import cmake_dir
 from ..base.notes import Note, ResolveError, bad_input
 from ..base.platform import HERE
 from ..base.system import System
@@ -19,11 +20,13 @@ from ..cpu.model import Compiler
 from ..flags.goal import CpuGoal, cpu_goal
 from ..flags.hip_rules import chose_hip
 from ..output import env as env_output
+from ..resolver import provisional
 from ..resolver.decide import refuse_warnings
 from ..resolver.plan import Plan
 from ..resolver.request import Request
+from ..settings import for_cmake
 from ..settings.values import Settings
-from . import cmake_args, for_torch, leniency, workflow
+from . import for_torch, leniency, workflow
 from .for_torch import ForTorch
 
 # The ways to call cmake that do not configure. cmake/apply/bin/cmake knows the same ones.
@@ -77,18 +80,18 @@ def opening_notes(resolved: Resolved, system: System, *, sees_calls: bool) -> li
         return [note for note in notes if note.code != "cpu-portable"]
     notes = _plans_notes(resolved, with_gpus=resolved.asks_for_gpu)
     if resolved.asks_for_gpu or for_torch.has_variables(system):
-        notes += (n for n in resolved.for_torch.notes if n.code not in cmake_args.SWITCHES)
+        notes += (n for n in resolved.for_torch.notes if n.code not in provisional.SWITCHES)
     return notes
 
 
 def _plans_notes(resolved: Resolved, *, with_gpus: bool) -> list[Note]:
     notes = (n for n in resolved.plan.notes if with_gpus or n not in resolved.gpu_notes)
-    return cmake_args.notes_before_cmake(notes)
+    return provisional.before_the_build(notes)
 
 
 def environment(resolved: Resolved, system: System) -> dict[str, str]:
     plan, torch = resolved.plan, resolved.for_torch
-    quoted = shlex.join(cmake_args.cmake_arguments(plan.settings))
+    quoted = shlex.join(for_cmake.arguments(plan.settings))
     variables = env_output.cuda_variables(plan.cuda, torch.cuda, torch.arch_list)
     variables.pop("CUDACXX", None)  # CMake chooses again, once it knows the toolchain file
     is_chosen = chose_hip(resolved.request)
@@ -102,9 +105,7 @@ def environment(resolved: Resolved, system: System) -> dict[str, str]:
     env[EXPORT_MARK + "CMAKE_ARGUMENTS"] = quoted
     env[EXPORT_MARK + "PYTHON"] = sys.executable
     if system.platform.is_posix and system.which("cmake"):
-        env["PATH"] = os.pathsep.join(
-            [f"{cmake_args.cmake_dir()}/apply/bin", *system.env.paths("PATH")]
-        )
+        env["PATH"] = os.pathsep.join([f"{cmake_dir()}/apply/bin", *system.env.paths("PATH")])
     return env
 
 
@@ -116,7 +117,7 @@ def arguments(program: str, given: Sequence[str], plan: Plan, env: dict[str, str
     """The program's arguments, with ours added if it is a CMake that will configure."""
     if not is_cmake(program):
         return list(given)
-    ours = cmake_args.cmake_arguments(plan.settings)
+    ours = for_cmake.arguments(plan.settings)
     if not given or any(map(_OTHER_MODES.fullmatch, given)):
         return list(given)
     if "--workflow" in given:

@@ -12,11 +12,11 @@ from ..cpu.model import Compiler
 from ..flags.goal import CpuGoal, GpuGoal, cpu_goal, gpu_goal
 from ..flags.hip_rules import HipGoal, chose_hip
 from ..flags.line import Line
+from ..resolver import provisional
 from ..resolver.facts import CPU, REQUIRES
 from ..resolver.request import Request
 from ..settings.values import Mode
 from . import (
-    cmake_args,
     cmake_settings,
     cpu_edits,
     leniency,
@@ -94,7 +94,7 @@ def apply(
         read_march = compiler.march_reader(facts.cxx, cpu.family, system)
         of_cpu = unedited_cpu.apply(project, on_cpu, query, plan.cpu, cpu, read_march)
     if not of_gpu.uses_ours:
-        notes = [each for each in notes if each.code not in cmake_args.ABOUT_OUR_LIST]
+        notes = [each for each in notes if each.code not in provisional.ABOUT_OUR_LIST]
     if not of_cpu.uses_ours:
         notes = [each for each in notes if each.code not in _ABOUT_OUR_FLAGS]
     hip, of_hip = None, Said()

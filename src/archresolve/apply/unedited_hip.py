@@ -14,9 +14,9 @@ from ..flags.text import is_true
 from ..hip.plan import HipPlan
 from ..hip.targets import Targets
 from ..output.projects import HIP_PROJECTS
+from ..resolver import provisional
 from ..resolver.request import Request
 from ..settings.values import Rank
-from . import cmake_args
 from .cmake_project import FIXED, HIP_ARCHITECTURES, Project, target_key
 from .cmake_query import Query, Target, Variable
 from .cmake_reply import HipOption, Reply, Said
@@ -93,7 +93,7 @@ def apply(
     edits = _Edits(project, query, plan, goal)
     edits.apply()
     if not edits.uses_ours:
-        notes = [each for each in notes if each.code not in cmake_args.ABOUT_OUR_LIST]
+        notes = [each for each in notes if each.code not in provisional.ABOUT_OUR_LIST]
     built = hip_rules.main_list(project.built_lines(project.compiled))
     why = "the project's nearest, " + plan.reason if goal.is_chosen else "the project's own choice"
     status = f"HIP {built} ({plan.reason if built.targets == goal.targets else why})"

@@ -4,10 +4,12 @@ import sys
 from argparse import Namespace
 
 from .. import resolver
-from ..apply import before_cmake, cmake_args
+from ..apply import before_cmake
 from ..base.build import Build
+from ..base.installation import cmake_dir
 from ..base.notes import bad_input, suggest
 from ..base.system import System
+from ..resolver import provisional
 from ..resolver.plan import Plan
 from ..settings import sources
 from . import common
@@ -16,7 +18,7 @@ from . import common
 def main(arguments: Namespace) -> int:
     system, own = System(), common.options(arguments)
     if arguments.print == "cmake-dir":
-        print(cmake_args.cmake_dir())
+        print(cmake_dir())
         return 0
     if arguments.print is not None:
         from ..apply.printed import value
@@ -34,7 +36,7 @@ def main(arguments: Namespace) -> int:
         text = _whole(plan, arguments, system)
     print(text)
     if arguments.cmake_args:
-        common.show(cmake_args.notes_before_cmake(plan.notes))
+        common.show(provisional.before_the_build(plan.notes))
     elif not arguments.json:
         common.show(plan.notes)
     return 0
@@ -45,8 +47,8 @@ def _whole(plan: Plan, arguments: Namespace, system: System) -> str:
         words = plan.cmake_args()
         # Git Bash and MSYS2 set MSYSTEM, and split at spaces as any POSIX shell does.
         is_for_bash = system.platform.is_posix or "MSYSTEM" in system.env
-        cmake_args.refuse_unquotable(words, allows_spaces=not is_for_bash)
-        cmake_args.refuse_unprintable(words, sys.stdout.encoding)
+        before_cmake.refuse_unquotable(words, allows_spaces=not is_for_bash)
+        before_cmake.refuse_unprintable(words, sys.stdout.encoding)
         return system.platform.word_separator.join(words)
     if arguments.json:
         from ..output import as_json

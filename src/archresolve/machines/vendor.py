@@ -94,6 +94,13 @@ class Vendor(Protocol):
         """Pure. The vendor's part of the plan, or None if the build has none."""
 
 
+def visible_gpus(vendor: Vendor, system: "System") -> tuple[Devices, Search]:
+    """The cards that a program started from here would see."""
+    devices, search = vendor.detect(system)
+    devices, notes = vendor.visible(devices, search, system)
+    return devices, search.noting(*notes)
+
+
 class NamedCard(NamedTuple):
     vendor: Vendor
     card: Any

@@ -9,7 +9,7 @@ from ..base.notes import ResolveError
 from ..base.search import Search
 from ..base.system import System, Task
 from ..cpu.model import family_name
-from ..machines.vendor import Devices, Vendor
+from ..machines.vendor import Devices, Vendor, visible_gpus
 from ..settings.sources import unknown_variables
 from ..settings.values import Mode
 from . import cpu
@@ -116,10 +116,3 @@ def _at_gpus(
     if _is_wanted(vendor, request, facts):
         toolchains = vendor.find_toolchains(asked, machines, facts.build.gpu(vendor.NAME), system)
     return GpuFacts(*local.result(), toolchains) if local else GpuFacts(toolchains=toolchains)
-
-
-def visible_gpus(vendor: Vendor, system: System) -> tuple[Devices, Search]:
-    """The cards that a program started from here would see."""
-    devices, search = vendor.detect(system)
-    devices, notes = vendor.visible(devices, search, system)
-    return devices, search.noting(*notes)

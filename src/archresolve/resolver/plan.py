@@ -7,7 +7,9 @@ from ..base.notes import Note
 from ..cpu.plan import CpuPlan
 from ..machines.model import Fleet
 from ..mlu.model import Neuware
+from ..settings import for_cmake
 from ..settings.values import SettingValue
+from .provisional import ABOUT_OUR_LIST
 
 if TYPE_CHECKING:
     from ..cuda.plan import CudaPlan
@@ -35,6 +37,9 @@ class Plan(NamedTuple):
 
     def cmake_args(self) -> list[str]:
         """Arguments that apply the request to any CMake project."""
-        from ..apply.cmake_args import for_plan  # a layer above, but this name is public
-
-        return for_plan(self)
+        words = for_cmake.arguments(self.settings)
+        if self.cuda:
+            is_guess = any(note.code in ABOUT_OUR_LIST for note in self.notes)
+            may_give_way = is_guess and not self.cuda.is_for_cards
+            words += for_cmake.showing(str(self.cuda.targets), may_give_way=may_give_way)
+        return words

@@ -14,7 +14,8 @@ from ...flags import call_rules, gpu_options, indirect
 from ...flags.call import Call
 from ...flags.call_rules import Edited
 from ...flags.line import Line
-from .. import cmake_args
+from ...resolver import provisional
+from ...settings import for_cmake
 from ..run import Resolved
 from . import channel, origins, programs
 from .channel import PASS, Started, Verdict
@@ -33,7 +34,7 @@ class Session:
     def __init__(self, resolved: Resolved, system: System) -> None:
         self.seen = Seen()
         self._resolved, self._system = resolved, system
-        self._request = cmake_args.encode(resolved.plan.settings)
+        self._request = for_cmake.encode(resolved.plan.settings)
         self._goals = Goals(resolved, system)
         self._separable: dict[str, list[str]] = {}  # each such object's options for its targets
         self._lock = threading.Lock()
@@ -117,7 +118,7 @@ class Session:
             self.seen.rejections.append(on_gpu.rejection)
         self.seen.has_found_no_gpu |= any(each.code == "no-gpu" for each in notes)
         if not on_gpu.uses_ours:
-            notes = [each for each in notes if each.code not in cmake_args.ABOUT_OUR_LIST]
+            notes = [each for each in notes if each.code not in provisional.ABOUT_OUR_LIST]
         compiled = Compiled(
             changes=tuple(
                 filter(None, [on_gpu.change, on_cpu.change, host and f"added -ccbin {host}"])

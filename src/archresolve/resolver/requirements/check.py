@@ -10,9 +10,9 @@ from ...cuda import vendor as cuda
 from ...cuda.toolkit import Toolkit
 from ...cuda.toolkit_choice import how_to_use
 from ...cuda.toolkit_search import ToolkitSearch
+from ...machines.vendor import visible_gpus
 from ...settings.values import SettingValue
 from ..facts import Facts
-from ..look import visible_gpus
 from ..request import Request
 from .components import COMPONENTS, Component, how_to_install_header
 from .parse import Requirement, parse_requirement
