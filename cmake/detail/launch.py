@@ -18,7 +18,7 @@ for package in (above, os.path.join(above, "src", "archresolve")):  # installed,
         break
 
 try:
-    sys.exit(importlib.import_module("archresolve.apply.cmake_main").main(*sys.argv[1:]))
+    sys.exit(importlib.import_module("archresolve.cli.cmake_steps").main(*sys.argv[1:]))
 except Exception as crash:  # a damaged installation, or a full disk
     print(repr(crash))
     sys.exit(70)

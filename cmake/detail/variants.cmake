@@ -1,5 +1,5 @@
 # The targets behind archresolve_cpu_variants(), from the caller's reply. A mirror compiles each
-# level, apply/variants/link.py edits their objects, and the target takes the result.
+# level, variants/link.py edits their objects, and the target takes the result.
 
 function(_archresolve_add_variants target sources language)
     set(names "")

@@ -1,7 +1,7 @@
 // `archresolve run` loads this into every program of a build. In a compiler, it asks `run` for the
 // real command line and starts again with that. Any other program goes on at once.
 //
-// apply/intercept/channel.py is the other end, and describes the exchange. Only functions that
+// run/channel.py is the other end, and describes the exchange. Only functions that
 // every C library has are used, so that a program linked with musl still loads.
 
 #undef _FORTIFY_SOURCE

@@ -11,8 +11,8 @@ import pytest
 from support import tools
 
 from archresolve import ResolveError
+from archresolve.binaries.reader import Damaged, Span
 from archresolve.check.judge import examine, judge
-from archresolve.check.reader import Damaged, Span
 from archresolve.check.target import destination_of
 from archresolve.cli.progress import Progress
 from archresolve.settings.sources import from_keywords

@@ -6,7 +6,7 @@ from support import tools
 from archresolve.base.notes import InputError
 from archresolve.cuda.parse import parse_choice, parse_targets
 from archresolve.cuda.releases import LIFETIMES
-from archresolve.cuda.targets import Targets
+from archresolve.cuda.targets import CudaTargets
 
 KINDS = [(True, True), (True, False), (False, True)]
 TARGETS = st.builds(
@@ -43,7 +43,7 @@ def test_text_that_is_no_target_is_refused(text):
         parse_choice(text)
 
 
-@given(st.lists(TARGETS, min_size=1).map(Targets.merged))
+@given(st.lists(TARGETS, min_size=1).map(CudaTargets.merged))
 def test_printing_then_parsing_gives_the_list_back(targets):
     assert parse_targets(str(targets)) == targets
     assert parse_targets(" ".join(targets.gencode_flags)) == targets

@@ -10,11 +10,11 @@ from support.cards import RTX4090
 from support.resolving import resolve_on, settings_on, system_here
 
 import archresolve
-from archresolve.apply.printed import value
 from archresolve.base.build import Build, GpuBuild
 from archresolve.check import report
 from archresolve.check.judge import Examined
 from archresolve.check.verdict import Judged
+from archresolve.cli.printed import value
 from archresolve.doctor.diagnose import diagnose
 from archresolve.hip import pasted
 from archresolve.hip.card_table import CHIPS

@@ -9,7 +9,7 @@ from ..base.system import System
 from ..base.text import decode
 from ..cpu import compiler
 from ..cuda.model import TargetGpu
-from ..cuda.targets import Targets
+from ..cuda.targets import CudaTargets
 from ..flags import hip_rules, judge
 from ..flags.goal import CpuGoal, GpuChoice, GpuGoal
 from ..flags.hip_rules import HipGoal
@@ -48,7 +48,7 @@ def _judge_gpu(findings: dict[Line, list[Finding]], gpu: TargetGpu) -> None:
         for line in lines
         if line not in unjudged and not any(t.runs_on(gpu.capability) for t in line.gpu.targets)
     ]
-    problems = judge.judge_gpu(lines, GpuGoal(Targets(), (gpu,), GpuChoice.CARDS))
+    problems = judge.judge_gpu(lines, GpuGoal(CudaTargets(), (gpu,), GpuChoice.CARDS))
     _add(
         findings,
         lines,

@@ -5,14 +5,14 @@ import platform
 import re
 
 from ..base.notes import rebuild_with, some
+from ..binaries import elf as elf_format
+from ..binaries.elf import Elf
+from ..binaries.steps import Fault
 from ..cpu.features import Family, Features
 from ..cpu.model import PASS_THROUGH, family_name
 from ..cpu.x86 import X86_64
-from . import elf as elf_format
-from .elf import Elf
 from .functions import Dense
 from .load_path import first_fault
-from .steps import Fault
 from .verdict import NO_DECODER, Finding, Grade, Processor
 
 # NT_GNU_PROPERTY's "x86 ISA needed", with one bit for each level.
@@ -63,14 +63,16 @@ def judge(elf: Elf, processor: Processor) -> Finding:
 
 
 def _read_x86(elf: Elf, features: Features) -> tuple[Fault | None, Dense | None]:
-    from . import density, x86
+    from ..binaries import x86
+    from . import density
 
     fault = first_fault(elf, features, x86)
     return fault, None if fault else density.probable_lack(elf, features)
 
 
 def _read_aarch64(elf: Elf, features: Features) -> tuple[Fault | None, Dense | None]:
-    from . import aarch64, density_aarch64
+    from ..binaries import aarch64
+    from . import density_aarch64
 
     fault = first_fault(elf, features, aarch64)
     return fault, None if fault else density_aarch64.probable_lack(elf, features)

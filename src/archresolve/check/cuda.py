@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..base.notes import gpu_options, rebuild_with
+from ..binaries.fatbin import Container, PtxVersion
 from ..cuda.model import TargetGpu
 from ..cuda.releases import RELEASES, Release, driver_for, release_of_ptx
 from ..cuda.targets import Suffix
-from .fatbin import Container, PtxVersion
 from .verdict import Finding, Grade
 
 _MACHINE_CODE, _JIT = "machine-code", "jit"

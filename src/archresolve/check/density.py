@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from ..binaries.elf import Elf
+from ..binaries.x86 import decode, needs
 from ..cpu.features import Features
 from ..cpu.x86 import X86_64
-from .elf import Elf
 from .functions import Dense, FunctionTable, leaves_choice_to_others
-from .x86 import decode, needs
 
 _SMALLEST_SAMPLE = 16
 

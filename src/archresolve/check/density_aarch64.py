@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from ..binaries.aarch64 import decode, needs
+from ..binaries.elf import Elf
 from ..cpu.features import Features
-from .aarch64 import decode, needs
-from .elf import Elf
 from .functions import Dense, FunctionTable, leaves_choice_to_others
 
 # What a compiler writes in place of each feature where it may not use it. A helper for outline

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..binaries.elf import EH_FRAME, Elf
 from ..cpu.features import Features
 from ..cpu.guard import VARIANT_CODE
-from .elf import EH_FRAME, Elf
 
 _SAMPLE = 1500
 _LONGEST_FUNCTION = 2048

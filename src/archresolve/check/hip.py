@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from ..base.notes import gpu_options, rebuild_with
 from ..hip.model import Card
-from ..hip.targets import Targets, known_targets
+from ..hip.targets import HipTargets, known_targets
 from .verdict import Finding, Grade
 
 
-def judge(sources: Sequence[Targets | None], card: Card, fleet: Sequence[Card]) -> Finding | None:
+def judge(
+    sources: Sequence[HipTargets | None], card: Card, fleet: Sequence[Card]
+) -> Finding | None:
     """None where the file has no HIP code. A fix serves the whole ``fleet``."""
     if not sources:
         return None

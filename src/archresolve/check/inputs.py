@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from typing import IO, NamedTuple
 
 from ..base.notes import InputError, bad_input, suggest
-from . import bundle, elf, fatbin, pe
-from .reader import Damaged, Span
+from ..binaries import bundle, elf, fatbin, pe
+from ..binaries.reader import Damaged, Span
 
 ARCHIVE = b"!<arch>\n"
 MOST_UNPACKED = 32 << 30  # the largest real wheels unpack to a few GB

@@ -7,14 +7,15 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
 from ..base.notes import Note, error
+from ..binaries import bundle, elf, fatbin, pe
+from ..binaries.elf import Elf
+from ..binaries.fatbin import Container
+from ..binaries.reader import Damaged, Span
 from ..cpu.x86 import X86_64
-from ..hip.targets import Targets
-from . import bundle, cuda, elf, fatbin, hip, inputs, pe
+from ..hip.targets import HipTargets
+from . import cuda, hip, inputs
 from .alternatives import mark_optional
 from .cuda import DeviceCode
-from .elf import Elf
-from .fatbin import Container
-from .reader import Damaged, Span
 from .verdict import NO_DECODER, Destination, Finding, Grade, Judged
 
 _WINDOWS_ROLES = {".pyd": "extension", ".exe": "program"}
@@ -81,7 +82,7 @@ def judge(name: str, data: Span, destination: Destination) -> Judged:
         finding = Finding("file", "any target", Grade.NOT_JUDGED, "none", f"it is {foreign}")
         return Judged(name, (finding,))
     files: list[Elf] = []
-    hip_code: list[Targets | None] = []
+    hip_code: list[HipTargets | None] = []
     if head.startswith((bundle.MAGIC[:8], bundle.COMPRESSED)):
         judged, code, hip_code = Judged(name, ()), DeviceCode(), list(bundle.bundles(data))
     elif head.startswith(pe.MAGICS):
@@ -121,7 +122,7 @@ def judge(name: str, data: Span, destination: Destination) -> Judged:
     hip_code += (each for file in files for each in bundle.in_file(file))
     cards = destination.amd_cards
     on_amd = filter(None, (hip.judge(hip_code, card, cards) for card in cards))
-    gfx = Targets.of(target for targets in hip_code for target in targets or ())
+    gfx = HipTargets.of(target for targets in hip_code for target in targets or ())
     if version := code.ptx_version:
         judged = judged._replace(ptx_version=f"{version.major}.{version.minor}")
     return judged._replace(

@@ -8,9 +8,9 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..binaries.elf import INTERPRETER, Elf
+from ..binaries.steps import Decoder, Fault, Flow, Step
 from ..cpu.features import Features
-from .elf import INTERPRETER, Elf
-from .steps import Decoder, Fault, Flow, Step
 
 _INIT, _INIT_ARRAY, _INIT_ARRAY_SIZE, _PREINIT_ARRAY, _PREINIT_ARRAY_SIZE = 12, 25, 27, 32, 33
 _NEVER_RETURN = (

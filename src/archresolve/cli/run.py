@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
-from ..apply import run
-from ..apply.intercept import preload
 from ..base.build import Build
 from ..base.notes import Note, bad_input, note, printable, suggest
 from ..base.search import Missed
 from ..base.system import System
+from ..run import command as run
+from ..run import preload
 from ..settings import sources
 from . import common
 from .streams import print_to_stderr
@@ -56,7 +56,7 @@ def _program(command: list[str], system: System) -> str:
 def _watch(
     program: str, command: list[str], library: str, resolved: run.Resolved, system: System
 ) -> int | Missed:
-    from ..apply.intercept import child, watch  # they load only on Linux
+    from ..run import child, watch  # they load only on Linux
 
     ended = watch.watch(program, command, library, resolved, system)
     if isinstance(ended, Missed):

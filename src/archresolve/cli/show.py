@@ -4,11 +4,11 @@ import sys
 from argparse import Namespace
 
 from .. import resolver
-from ..apply import before_cmake
 from ..base.build import Build
 from ..base.installation import cmake_dir
 from ..base.notes import bad_input, suggest
 from ..base.system import System
+from ..cmake_driver import before_cmake
 from ..resolver import provisional
 from ..resolver.plan import Plan
 from ..settings import sources
@@ -21,7 +21,7 @@ def main(arguments: Namespace) -> int:
         print(cmake_dir())
         return 0
     if arguments.print is not None:
-        from ..apply.printed import value
+        from .printed import value
 
         if arguments.print not in common.PRINTABLE:
             fix = suggest(arguments.print, common.PRINTABLE)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..base.search import Missed
 from ..base.system import System
 from .releases import Release, targets_of
-from .targets import Target
+from .targets import CudaTarget
 from .toolkit import Toolkit
 
 _USUAL_FOLDERS = ("include", "lib/x64", "lib64")
@@ -30,7 +30,7 @@ def ask_nvcc(nvcc: str, origin: str, system: System) -> Toolkit | Missed:
     release = Release(int(found[1]), int(found[2]))
     # --list-gpu-code leaves out the a and f targets; the help text has them all.
     names = re.findall(r"'sm_([0-9]{2,3}[af]?)'", _allowed_codes(nvcc, system))
-    targets = frozenset(map(Target.named, names)) or targets_of(release)
+    targets = frozenset(map(CudaTarget.named, names)) or targets_of(release)
     return Toolkit(release, targets, nvcc, found[3], origin=origin)
 
 
@@ -46,7 +46,7 @@ def ask_clang(clang: str, toolkit: Toolkit, origin: str, system: System) -> Tool
     names = re.findall(r"\bsm_([0-9]{2,3}[af]?)\b", output.out + output.err)
     if not names:
         return Missed(f"it lists no CUDA target: {output.complaint}")
-    targets = toolkit.targets.intersection(map(Target.named, names))
+    targets = toolkit.targets.intersection(map(CudaTarget.named, names))
     return toolkit._replace(targets=targets, compiler=clang, is_clang=True, origin=origin)
 
 

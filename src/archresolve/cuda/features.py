@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..base.notes import bad_input, suggest
 from .releases import Release
-from .targets import Capability, Suffix, Target
+from .targets import Capability, CudaTarget, Suffix
 
 
 class Feature(NamedTuple):
@@ -17,7 +17,7 @@ class Feature(NamedTuple):
     def is_in(self, gpu: Capability) -> bool:
         return self.lowest <= gpu.number <= (self.highest or gpu.number)
 
-    def compiles_for(self, target: Target) -> bool:
+    def compiles_for(self, target: CudaTarget) -> bool:
         return self.is_in(target.capability) and target.suffix >= self.suffix
 
     @property

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..settings.values import SettingValue
 from .features import Feature
-from .targets import Capability, Suffix, Target, Targets
+from .targets import Capability, CudaTarget, CudaTargets, Suffix
 from .toolkit import Toolkit
 
 
@@ -13,14 +13,14 @@ class Limits(NamedTuple):
     """Each limit keeps its source, for messages. All of them hold at once."""
 
     minimums: tuple[tuple[Capability, SettingValue], ...] = ()
-    supported: tuple[tuple[Targets, SettingValue], ...] = ()
+    supported: tuple[tuple[CudaTargets, SettingValue], ...] = ()
     features: tuple[tuple[Feature, SettingValue], ...] = ()
 
     @property
     def any(self) -> bool:
         return bool(self.minimums or self.supported or self.features)
 
-    def objection(self, target: Target) -> str | None:
+    def objection(self, target: CudaTarget) -> str | None:
         """The limit that a target breaks."""
         for minimum, given in self.minimums:
             if target.capability < minimum:
@@ -33,7 +33,7 @@ class Limits(NamedTuple):
                 return f"lacks {feature.name} (from {given.origin}), which needs {feature.needs}"
         return None
 
-    def allowed(self, targets: Iterable[Target]) -> list[Target]:
+    def allowed(self, targets: Iterable[CudaTarget]) -> list[CudaTarget]:
         return sorted(target for target in targets if not self.objection(target))
 
     def admits(self, gpu: Capability) -> bool:
@@ -46,13 +46,13 @@ class Limits(NamedTuple):
         return next((f for f in self.features if toolkit.release < f[0].first_release), None)
 
 
-def _stands_for(listed: Target, target: Target) -> bool:
+def _stands_for(listed: CudaTarget, target: CudaTarget) -> bool:
     # A plain number in a supported list leaves room for the suffix that a feature needs.
     same_chip = listed.capability.is_same_chip(target.capability)
     return same_chip and listed.suffix in (Suffix.PLAIN, target.suffix)
 
 
-def best_for(gpu: Capability, allowed: Iterable[Target]) -> Target | None:
+def best_for(gpu: Capability, allowed: Iterable[CudaTarget]) -> CudaTarget | None:
     """The nearest machine code, else the nearest PTX; a suffix only where nothing else is left."""
     nearest_first = sorted(
         allowed, key=lambda t: (t.capability != gpu, -t.capability.number, t.suffix)

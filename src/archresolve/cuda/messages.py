@@ -7,7 +7,7 @@ from .advice import install
 from .limits import Limits, best_for
 from .model import TargetGpu
 from .releases import LIFETIMES, Release, driver_for, lifetime_of
-from .targets import Capability, Suffix, Target, Targets
+from .targets import Capability, CudaTarget, CudaTargets, Suffix
 from .toolkit import Toolkit
 
 _OTHER_CARD = "this project cannot run on that card; to build for another, " + setting(
@@ -28,7 +28,7 @@ def unserved(gpu: TargetGpu, toolkit: Toolkit | None, limits: Limits) -> Note:
         if capability < minimum:
             message = f"{gpu.label} is older than the project's minimum, {given}"
             return error("gpu-below-minimum", message, _OTHER_CARD)
-    possible = best_for(capability, limits.allowed({*LIFETIMES, Target(capability)}))
+    possible = best_for(capability, limits.allowed({*LIFETIMES, CudaTarget(capability)}))
     if toolkit is None or possible is None:
         lists = " and ".join(str(given) for _, given in limits.supported or limits.features)
         message = f"no target within the project's limits runs on {gpu.label}: {lists}"
@@ -43,7 +43,7 @@ def unserved(gpu: TargetGpu, toolkit: Toolkit | None, limits: Limits) -> Note:
     return error("toolkit-too-old", f"{cause}\n{detail}", install(first, or_newer=True))
 
 
-def inexact(gpu: TargetGpu, best: Target, toolkit: Toolkit | None) -> Note:
+def inexact(gpu: TargetGpu, best: CudaTarget, toolkit: Toolkit | None) -> Note:
     """Why the card gets code that was made for another chip."""
     capability = gpu.capability
     used = f"machine code for sm_{best.name}"
@@ -62,7 +62,7 @@ def inexact(gpu: TargetGpu, best: Target, toolkit: Toolkit | None) -> Note:
 
 
 def rejected(
-    target: Target, origin: str, toolkit: Toolkit, edit: str = "take it out of the list"
+    target: CudaTarget, origin: str, toolkit: Toolkit, edit: str = "take it out of the list"
 ) -> Note:
     """For a listed target that the toolkit does not have. ``edit`` does without that target."""
     cause = f"{toolkit} cannot build {target.name} (from {origin})"
@@ -87,7 +87,7 @@ def mistaken_for_a_version(
     """For a list that is one number, such as 12.1, which is also that of a toolkit."""
     chip = Capability(*release)
     fix = "if you meant the toolkit, leave that out, and " + setting("nvcc", "PATH")
-    if lifetime_of(chip) is None and toolkit and Target(chip) not in toolkit.targets:
+    if lifetime_of(chip) is None and toolkit and CudaTarget(chip) not in toolkit.targets:
         cause = f"{release} (from {origin}) is a version of CUDA, and not a GPU architecture"
         return [error("target-rejected", cause, fix)]
     if any(gpu.capability == chip for gpu in gpus):
@@ -96,7 +96,9 @@ def mistaken_for_a_version(
     return [note("not-a-cuda-version", cause, fix)]
 
 
-def against_drivers(targets: Targets, toolkit: Toolkit, gpus: Sequence[TargetGpu]) -> list[Note]:
+def against_drivers(
+    targets: CudaTargets, toolkit: Toolkit, gpus: Sequence[TargetGpu]
+) -> list[Note]:
     """Too old a driver runs nothing. A somewhat older one runs machine code, but no PTX."""
     release = toolkit.release
     stopped = [gpu for gpu in gpus if not gpu.driver.runs_programs_of(release)]
@@ -121,7 +123,7 @@ def against_drivers(targets: Targets, toolkit: Toolkit, gpus: Sequence[TargetGpu
     return notes
 
 
-def _needs_ptx(targets: Targets, gpu: Capability) -> bool:
+def _needs_ptx(targets: CudaTargets, gpu: Capability) -> bool:
     has_machine_code = any(target.machine_code_runs_on(gpu) for target in targets)
     return not has_machine_code and any(target.ptx_runs_on(gpu) for target in targets)
 

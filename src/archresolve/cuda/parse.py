@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from ..base.notes import InputError, bad_input, nearest, setting, suggest
 from ..settings.values import Mode, is_off
-from .targets import Capability, Target, Targets
+from .targets import Capability, CudaTarget, CudaTargets
 
 KEYWORDS = ("auto", "native", "portable", "all", "all-major", "off")
 
@@ -50,7 +50,7 @@ _FLAGS = (
 )
 
 
-def parse_choice(text: str) -> Mode | Targets:
+def parse_choice(text: str) -> Mode | CudaTargets:
     """A value of the `cuda` setting: one of KEYWORDS, or a list."""
     word = text.strip("\"' ").lower().removeprefix("-arch=")
     word = re.sub(r"^(?:-gpu=)?cc(?=all|native)", "", word)
@@ -64,20 +64,20 @@ def is_misspelt(word: str) -> bool:
     return nearest(word, (*KEYWORDS, *_GENERATIONS), 0.75) is not None
 
 
-def parse_targets(text: str) -> Targets:
+def parse_targets(text: str) -> CudaTargets:
     plain = re.sub(_FLAGS, _flag_as_words, text.lower())
     plain = re.sub(rf"shell:|-gpu=|\b(?:{PREFIXES})(?=[0-9]{{2}})", "", plain)
     words = [word for word in re.split(_SEPARATORS, plain) if word]
     if not words:
         raise _not_a_target(text)
-    return Targets.merged(
+    return CudaTargets.merged(
         _target(part) for word in words for part in _GENERATIONS.get(word, word).split()
     )
 
 
-def known_targets(words: Iterable[str]) -> Targets:
+def known_targets(words: Iterable[str]) -> CudaTargets:
     """From a compiler's command line, where a word that names no target is not our error."""
-    return Targets.merged(_target(word) for word in words if re.fullmatch(_WORD, word))
+    return CudaTargets.merged(_target(word) for word in words if re.fullmatch(_WORD, word))
 
 
 def parse_capability(text: str) -> Capability:
@@ -91,11 +91,11 @@ def _flag_as_words(flag: re.Match[str]) -> str:
     return f" {codes.replace('lto_', 'sm_')} "
 
 
-def _target(word: str) -> Target:
+def _target(word: str) -> CudaTarget:
     found = re.fullmatch(_WORD, word)
     if not found:
         raise _not_a_target(word)
-    target = Target.named(found["major"] + found["minor"] + found["suffix"])
+    target = CudaTarget.named(found["major"] + found["minor"] + found["suffix"])
     tail = (found["tail"] or "")[1:]
     if tail == "virtual" or (not tail and found["kind"] == "compute"):
         return target._replace(machine_code=False)

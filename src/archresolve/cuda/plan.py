@@ -8,12 +8,12 @@ from .limits import Limits, best_for
 from .model import TargetGpu
 from .releases import LIFETIMES
 from .request import parse_limits
-from .targets import Suffix, Target, Targets
+from .targets import CudaTarget, CudaTargets, Suffix
 from .toolkit import Toolkit
 
 
 class CudaPlan(NamedTuple):
-    targets: Targets
+    targets: CudaTargets
     reason: str
     toolkit: Toolkit | None = None
     host_compiler: str = ""  # set where the build has to be told of it
@@ -40,7 +40,7 @@ class CudaPlan(NamedTuple):
         return self.targets.gencode_flags
 
     @property
-    def buildable(self) -> Iterable[Target]:
+    def buildable(self) -> Iterable[CudaTarget]:
         return (
             self.toolkit.targets
             if self.toolkit
@@ -62,15 +62,15 @@ class CudaPlan(NamedTuple):
         ]
         return self._replace(targets=self.within(parse_limits(Settings(given))))
 
-    def within(self, limits: Limits) -> Targets:
+    def within(self, limits: Limits) -> CudaTargets:
         """The nearest targets that keep to narrower limits."""
         if self.toolkit and limits.feature_beyond(self.toolkit):
-            return Targets()
+            return CudaTargets()
         allowed = limits.allowed(self.buildable)
         fitted = (_fit(target, allowed) for target in self.targets)
-        targets = Targets.merged(target for target in fitted if target)
+        targets = CudaTargets.merged(target for target in fitted if target)
         while clash := targets.clash():  # Nf runs wherever N does
-            targets = Targets(target for target in targets if target != clash[0])
+            targets = CudaTargets(target for target in targets if target != clash[0])
         return targets
 
 
@@ -78,7 +78,7 @@ def _joined(values: Iterable[str | int]) -> str:
     return values if isinstance(values, str) else " ".join(map(str, values))
 
 
-def _fit(target: Target, allowed: list[Target]) -> Target | None:
+def _fit(target: CudaTarget, allowed: list[CudaTarget]) -> CudaTarget | None:
     if target.real_and_virtual in allowed:
         return target
     best = best_for(target.capability, allowed)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from .targets import Capability, Target
+from .targets import Capability, CudaTarget
 
 
 class Release(NamedTuple):
@@ -76,7 +76,7 @@ _DRIVERS = {
 }
 
 LIFETIMES = {
-    Target.named(name): Lifetime(Release(*first), Release(*last) if last else None)
+    CudaTarget.named(name): Lifetime(Release(*first), Release(*last) if last else None)
     for names, first, last in (
         ("20 21", (3, 2), (8, 0)),
         ("30 32", (6, 0), (10, 2)),
@@ -102,7 +102,7 @@ LIFETIMES = {
 # fmt: on
 
 
-def targets_of(release: Release) -> frozenset[Target]:
+def targets_of(release: Release) -> frozenset[CudaTarget]:
     return frozenset(
         target
         for target, (first, last) in LIFETIMES.items()

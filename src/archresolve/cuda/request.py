@@ -11,12 +11,12 @@ from .limits import Limits
 from .model import Card
 from .parse import is_misspelt, parse_capability, parse_choice, parse_targets
 from .releases import RELEASES, Release
-from .targets import Targets
+from .targets import CudaTargets
 
 
 class CudaRequest(NamedTuple):
     mode: Mode = Mode.AUTO
-    targets: Targets = Targets()  # the list, in Mode.EXPLICIT
+    targets: CudaTargets = CudaTargets()  # the list, in Mode.EXPLICIT
     chosen_by: SettingValue | None = None
     cards: tuple[Card, ...] = ()
     limits: Limits = Limits()
@@ -45,12 +45,12 @@ class CudaRequest(NamedTuple):
 def parse_request(settings: Settings, cards: Sequence[Card]) -> CudaRequest:
     chosen_by = settings.choice("cuda", hardware=("gpu", "machine"))
     choice = _choice(chosen_by) if chosen_by else Mode.AUTO
-    mode, targets = (choice, Targets()) if isinstance(choice, Mode) else (Mode.EXPLICIT, choice)
+    mode, targets = (choice, CudaTargets()) if isinstance(choice, Mode) else (Mode.EXPLICIT, choice)
     limits, nvcc = parse_limits(settings), settings.winner("nvcc")
     return CudaRequest(mode, targets, chosen_by, tuple(cards), limits, nvcc)
 
 
-def _choice(value: SettingValue) -> Mode | Targets:
+def _choice(value: SettingValue) -> Mode | CudaTargets:
     try:
         return value.parse(parse_choice)
     except InputError:

@@ -8,7 +8,7 @@ from . import messages
 from .limits import Limits, best_for
 from .model import TargetGpu
 from .releases import LIFETIMES
-from .targets import Capability, Suffix, Target, Targets
+from .targets import Capability, CudaTarget, CudaTargets, Suffix
 from .toolkit import Toolkit
 
 _PASCAL = Capability(6, 0)
@@ -17,9 +17,9 @@ _FIRST_WITH_FAMILIES = 10
 
 def for_cards(
     gpus: Sequence[TargetGpu], toolkit: Toolkit | None, limits: Limits
-) -> tuple[Targets, list[Note]]:
+) -> tuple[CudaTargets, list[Note]]:
     """Every card is served or named in a note. Serving none is an error."""
-    targets: list[Target] = []
+    targets: list[CudaTarget] = []
     notes: list[Note] = []
     for gpu in gpus:
         best = best_for(gpu.capability, limits.allowed(_buildable(gpu.capability, toolkit)))
@@ -32,16 +32,16 @@ def for_cards(
     if not targets:
         raise ResolveError(*notes)
     notes = [left_out(each) if each.severity == "error" else each for each in notes]
-    return Targets.merged(sorted(targets)), notes
+    return CudaTargets.merged(sorted(targets)), notes
 
 
-def _buildable(gpu: Capability, toolkit: Toolkit | None) -> frozenset[Target]:
+def _buildable(gpu: Capability, toolkit: Toolkit | None) -> frozenset[CudaTarget]:
     if toolkit:
         return toolkit.targets
-    return frozenset({*LIFETIMES, Target(gpu)})
+    return frozenset({*LIFETIMES, CudaTarget(gpu)})
 
 
-def broad(mode: Mode, toolkit: Toolkit, limits: Limits, *, jetson: bool) -> Targets:
+def broad(mode: Mode, toolkit: Toolkit, limits: Limits, *, jetson: bool) -> CudaTargets:
     """`portable`, `all` or `all-major`: machine code for many GPUs, and PTX for later ones."""
     allowed = limits.allowed(toolkit.targets)
     # Sorted, so the first of each number has the least suffix.
@@ -60,11 +60,11 @@ def broad(mode: Mode, toolkit: Toolkit, limits: Limits, *, jetson: bool) -> Targ
     newest = [t for t in each if t.capability.is_mainstream] or each
     if newest[-1].capability.major >= _FIRST_WITH_FAMILIES:  # as nvcc does: 120 rather than 121
         newest = [t for t in newest if t.capability.major == newest[-1].capability.major][:1]
-    return Targets(target._replace(ptx=target == newest[-1]) for target in each)
+    return CudaTargets(target._replace(ptx=target == newest[-1]) for target in each)
 
 
-def _portable(targets: list[Target], limits: Limits, jetson: bool) -> list[Target]:
-    kept: list[Target] = []
+def _portable(targets: list[CudaTarget], limits: Limits, jetson: bool) -> list[CudaTarget]:
+    kept: list[CudaTarget] = []
     for target in targets:
         gpu = target.capability
         wanted = gpu.is_mainstream or (jetson and gpu.is_jetson)
@@ -78,7 +78,7 @@ def _portable(targets: list[Target], limits: Limits, jetson: bool) -> list[Targe
     return kept
 
 
-def check_list(targets: Targets, origin: str, toolkit: Toolkit | None, limits: Limits) -> None:
+def check_list(targets: CudaTargets, origin: str, toolkit: Toolkit | None, limits: Limits) -> None:
     """An explicit list is never changed, so whatever is wrong with it is an error."""
     for target in targets:
         if toolkit and target.real_and_virtual not in toolkit.targets:
@@ -99,7 +99,7 @@ def check_list(targets: Targets, origin: str, toolkit: Toolkit | None, limits: L
         )
 
 
-def coverage(targets: Targets, origin: str, gpus: Sequence[TargetGpu]) -> list[Note]:
+def coverage(targets: CudaTargets, origin: str, gpus: Sequence[TargetGpu]) -> list[Note]:
     """How a list that was not made for these cards serves them."""
     notes = []
     for gpu in gpus:

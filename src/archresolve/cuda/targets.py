@@ -53,14 +53,14 @@ class Suffix(IntEnum):
         return ("", "f", "a")[self]
 
 
-class Target(NamedTuple):
+class CudaTarget(NamedTuple):
     capability: Capability
     suffix: Suffix = Suffix.PLAIN
     machine_code: bool = True
     ptx: bool = True
 
     @classmethod
-    def named(cls, name: str) -> "Target":
+    def named(cls, name: str) -> "CudaTarget":
         """From nvcc's own name for it, such as ``90a``."""
         digits = name.rstrip("af")
         return cls(Capability.of(int(digits)), Suffix.of(name[len(digits) :]))
@@ -76,8 +76,8 @@ class Target(NamedTuple):
         return f"{self.capability.number}{self.suffix.letter}"
 
     @property
-    def real_and_virtual(self) -> "Target":
-        return Target(self.capability, self.suffix)
+    def real_and_virtual(self) -> "CudaTarget":
+        return CudaTarget(self.capability, self.suffix)
 
     def machine_code_runs_on(self, gpu: Capability) -> bool:
         return self.machine_code and self._within_family(gpu)
@@ -101,15 +101,15 @@ class Target(NamedTuple):
         return own.major == gpu.major and own.minor <= gpu.minor
 
 
-class Targets(tuple[Target, ...]):
+class CudaTargets(tuple[CudaTarget, ...]):
     """A list of targets in which each name occurs once."""
 
     __slots__ = ()
 
     @classmethod
-    def merged(cls, targets: Iterable[Target]) -> "Targets":
+    def merged(cls, targets: Iterable[CudaTarget]) -> "CudaTargets":
         """In the order of first mention, with the kinds of code of one name joined."""
-        by_name: dict[str, Target] = {}
+        by_name: dict[str, CudaTarget] = {}
         for target in targets:
             seen = by_name.get(target.name, target)
             by_name[target.name] = target._replace(
@@ -143,10 +143,12 @@ class Targets(tuple[Target, ...]):
             if wanted
         ]
 
-    def clash(self) -> tuple[Target, Target] | None:
+    def clash(self) -> tuple[CudaTarget, CudaTarget] | None:
         """Machine code for both N and Nf, which nvcc refuses."""
         real = {target.real_and_virtual: target for target in self if target.machine_code}
         for target in real.values():
-            if target.suffix is Suffix.FAMILY and (plain := real.get(Target(target.capability))):
+            if target.suffix is Suffix.FAMILY and (
+                plain := real.get(CudaTarget(target.capability))
+            ):
                 return plain, target
         return None

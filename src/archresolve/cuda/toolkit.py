@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from ..base.notes import Note
 from .releases import Release, targets_of
-from .targets import Capability, Target
+from .targets import Capability, CudaTarget
 
 
 class Toolkit(NamedTuple):
     release: Release
-    targets: frozenset[Target]
+    targets: frozenset[CudaTarget]
     compiler: str = ""  # empty where only the version is known
     version: str = ""  # with the patch number
     is_clang: bool = False

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..base.system import System
 from .parse import known_targets
 from .releases import Release
-from .targets import Target
+from .targets import CudaTarget
 
 # The targets that each release of torch.utils.cpp_extension gained, for where it cannot be read.
 _GAINED = {
@@ -28,7 +28,7 @@ _LOST = {(2, 9): "101 101a"}
 class Torch(NamedTuple):
     version: str
     cuda: Release | None  # None: it was built without
-    targets: frozenset[Target]  # those that TORCH_CUDA_ARCH_LIST may name
+    targets: frozenset[CudaTarget]  # those that TORCH_CUDA_ARCH_LIST may name
 
     def __str__(self) -> str:
         return f"torch {self.version}"

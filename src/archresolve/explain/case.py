@@ -12,7 +12,7 @@ from ..cuda import advice
 from ..cuda.decide import gpus_to_serve
 from ..cuda.model import TargetGpu
 from ..cuda.releases import Release
-from ..cuda.targets import Target, Targets
+from ..cuda.targets import CudaTarget, CudaTargets
 from ..cuda.toolkit import Toolkit
 from ..hip.model import Card as AmdCard
 from ..machines import files
@@ -36,7 +36,7 @@ class Case(NamedTuple):
     facts: Facts
     system: System
     gpus: Sequence[TargetGpu]
-    targets: Targets  # the resolver's answer for those cards, if it has one
+    targets: CudaTargets  # the resolver's answer for those cards, if it has one
     notes: Sequence[Note]
     amd_cards: Sequence[AmdCard]
     knows_toolkit: bool  # not so if the log describes a machine and names none
@@ -102,7 +102,7 @@ def case_of(log: Log, settings: Settings, system: System) -> Case:
     build = Build(cxx_flags="")
     request = resolver.parse_request(kept, build, system)
     facts, plan, notes = attempt(request, build, system, ["cuda"])
-    targets = Targets()
+    targets = CudaTargets()
     if plan and plan.cuda and plan.cuda.is_for_cards:
         targets = plan.cuda.targets
     gpus, _ = gpus_to_serve(request.gpus["cuda"], facts.fleet.devices("cuda"))
@@ -115,5 +115,5 @@ def case_of(log: Log, settings: Settings, system: System) -> Case:
         amd = []
     knows_toolkit = is_named or bool(release) or not machine
     if not knows_toolkit:
-        targets, notes = Targets.merged(sorted(Target(gpu.capability) for gpu in gpus)), ()
+        targets, notes = CudaTargets.merged(sorted(CudaTarget(gpu.capability) for gpu in gpus)), ()
     return Case(log, request, facts, system, gpus, targets, notes, amd, knows_toolkit)

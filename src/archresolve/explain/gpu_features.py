@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..base.notes import some
 from ..cuda.features import FEATURES, Feature
 from ..cuda.releases import RELEASES
-from ..cuda.targets import Capability, Target, Targets
+from ..cuda.targets import Capability, CudaTarget, CudaTargets
 from .case import Advice, Case
 from .log import Hit
 
@@ -51,8 +51,8 @@ def bf16_conversion(hits: Sequence[Hit], case: Case) -> Advice | None:
 def ptxas_feature(hits: Sequence[Hit], case: Case) -> Advice:
     """One instruction can give several errors. The one that asks for the most is explained."""
     features = [feature for hit in hits if (feature := _feature(hit))]
-    refused = [Target.named(hit.match["target"]) for hit in hits if hit.match["target"]]
-    built = Targets.merged(refused) or case.log.targets_near(hits[0])
+    refused = [CudaTarget.named(hit.match["target"]) for hit in hits if hit.match["target"]]
+    built = CudaTargets.merged(refused) or case.log.targets_near(hits[0])
     if features:
         return _advise(max(features, key=lambda each: each.lowest), built, case)
     cause = f"the code uses {_subject(hits[0])}, which sm_{built[0].name} does not have"
@@ -77,7 +77,7 @@ def _feature(hit: Hit) -> Feature | None:
     return Feature(subject, min(RELEASES), least) if least else None
 
 
-def _advise(feature: Feature, built: Targets, case: Case) -> Advice:
+def _advise(feature: Feature, built: CudaTargets, case: Case) -> Advice:
     examples = (name for sm, name in _EXAMPLES.items() if feature.is_in(Capability.of(sm)))
     cause = f"the code uses {feature.name}, which needs {feature.needs}"
     if cards := some(examples, 10):
@@ -90,7 +90,9 @@ def _advise(feature: Feature, built: Targets, case: Case) -> Advice:
             call = f"archresolve_cuda_sources(TARGET SOURCES FILE FEATURES {feature.name})"
             fix += f"; in your own project, use {call}"
         return Advice(f"{cause}\n{lacking} cannot run it, whatever the flags.", fix)
-    fitting = Targets.merged(sorted(Target(gpu.capability, feature.suffix) for gpu in case.gpus))
-    example = Target(Capability.of(feature.lowest), feature.suffix)
+    fitting = CudaTargets.merged(
+        sorted(CudaTarget(gpu.capability, feature.suffix) for gpu in case.gpus)
+    )
+    example = CudaTarget(Capability.of(feature.lowest), feature.suffix)
     options = f"--cuda {shlex.quote(str(fitting or example))}"
     return Advice(cause, f"build only for {case.cards or 'such cards'}: {case.rebuild(options)}")

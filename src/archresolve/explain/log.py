@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..base.notes import bad_input
 from ..base.text import decode
 from ..cuda.releases import RELEASES, Release
-from ..cuda.targets import Targets
+from ..cuda.targets import CudaTargets
 from ..flags import gpu_options
 
 _MOST_HITS = 200
@@ -72,7 +72,7 @@ class Log:
         before = self._text[max(position - _LONGEST_LINE, 0) : position].rpartition("\n")[2]
         return before + self._text[position : position + _LONGEST_LINE].partition("\n")[0]
 
-    def targets_near(self, hit: Hit) -> Targets:
+    def targets_near(self, hit: Hit) -> CudaTargets:
         """Those of the compile line before the error, or else after it, where pip puts it."""
         at = hit.match.start()
         before = reversed(self._text[max(at - _REACH, 0) : at].split("\n"))
@@ -81,7 +81,7 @@ class Log:
             # Python quotes a failed command as a list.
             if is_compile_line and (found := gpu_options.read(line.replace("', '", " ")).targets):
                 return found
-        return Targets()
+        return CudaTargets()
 
     def toolkit(self) -> Release | None:
         """The release that built it, if the log says."""

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 
 from ..cuda.releases import LIFETIMES, lifetime_of
-from ..cuda.targets import Capability, Target, Targets
+from ..cuda.targets import Capability, CudaTarget, CudaTargets
 from ..hip.targets import generic_of, known_targets
 from .case import Advice, Case
 from .log import Hit
@@ -31,7 +31,7 @@ def _name_the_number(case: Case) -> str:
 
 
 def target_unsupported(hits: Sequence[Hit], case: Case) -> Advice:
-    target, toolkit = Target.named(hits[0].match[1]), case.toolkit
+    target, toolkit = CudaTarget.named(hits[0].match[1]), case.toolkit
     span = LIFETIMES.get(target)
     # Outside CMake, `run` leaves a line whose every target is rejected to fail.
     wanted = shlex.quote(str(case.targets)) if case.targets else "NUMBER"
@@ -68,7 +68,7 @@ def no_kernel_image(hits: Sequence[Hit], case: Case) -> Advice:
     return Advice(cause, f"{case.rebuild()}; `archresolve check FILE` tells which file it is")
 
 
-def _serves(built: Targets, case: Case) -> bool:
+def _serves(built: CudaTargets, case: Case) -> bool:
     return all(any(target.runs_on(gpu.capability) for target in built) for gpu in case.gpus)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..base.notes import Note
 from ..cuda import messages
-from ..cuda.targets import Suffix, Target, Targets
+from ..cuda.targets import CudaTarget, CudaTargets, Suffix
 from ..cuda.toolkit import Toolkit
 from ..hip.plan import HipPlan
 from . import cpu_rules, gpu_options, gpu_rules, hip_options, hip_rules
@@ -118,7 +118,7 @@ def for_gpu(call: Call, goal: GpuGoal, toolkit: Toolkit) -> Edited:
     return Edited(new, _gpu_change(own, new.gpu.targets), result.notes, result.is_ours)
 
 
-def _rejection(target: Target, goal: GpuGoal, toolkit: Toolkit) -> Note:
+def _rejection(target: CudaTarget, goal: GpuGoal, toolkit: Toolkit) -> Note:
     numbers = " and ".join(ours.name for ours in goal.targets)
     if not goal.wanted:
         numbers = "your card's number, which `archresolve gpu NAME` prints,"
@@ -178,9 +178,9 @@ def _made_as_before(flag: str, virtual: Mapping[str, str]) -> str:
     return f"-gencode=arch={virtual[real]},code={real}" if real in virtual else flag
 
 
-def _gpu_change(own: GpuOptions, new: Targets) -> str:
-    old = ";".join(filter(None, [own.keyword, str(Targets(sorted(own.targets)))]))
-    return f"replaced CUDA {old or 'default'} with {Targets(sorted(new))}"
+def _gpu_change(own: GpuOptions, new: CudaTargets) -> str:
+    old = ";".join(filter(None, [own.keyword, str(CudaTargets(sorted(own.targets)))]))
+    return f"replaced CUDA {old or 'default'} with {CudaTargets(sorted(new))}"
 
 
 def for_hip(call: Call, goal: HipGoal, plan: HipPlan) -> Edited:

@@ -11,7 +11,7 @@ from ..cuda.model import Driver, TargetGpu
 from ..cuda.parse import parse_targets
 from ..cuda.plan import CudaPlan
 from ..cuda.request import CudaRequest
-from ..cuda.targets import Capability, Targets
+from ..cuda.targets import Capability, CudaTargets
 from ..resolver.plan import Plan
 from ..resolver.request import Request
 from ..settings.values import Mode
@@ -76,7 +76,7 @@ class GpuChoice(Enum):
 
 
 class GpuGoal(NamedTuple):
-    targets: Targets  # ours; empty if the toolkit serves none of the cards
+    targets: CudaTargets  # ours; empty if the toolkit serves none of the cards
     cards: tuple[TargetGpu, ...] = ()  # those that the targets serve, where any are known
     choice: GpuChoice = GpuChoice.NOTHING
 
@@ -100,7 +100,7 @@ class GpuGoal(NamedTuple):
     def loads(cls, text: str) -> "GpuGoal":
         listed, cards, choice = json.loads(text)
         gpus = tuple(TargetGpu(label, Capability.of(number), Driver()) for label, number in cards)
-        return cls(parse_targets(listed) if listed else Targets(), gpus, GpuChoice(choice))
+        return cls(parse_targets(listed) if listed else CudaTargets(), gpus, GpuChoice(choice))
 
 
 def gpu_goal(request: CudaRequest, purpose: Purpose, cuda: CudaPlan) -> GpuGoal:

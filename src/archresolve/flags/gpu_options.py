@@ -7,7 +7,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from ..cuda.parse import known_targets
-from ..cuda.targets import Targets
+from ..cuda.targets import CudaTargets
 from . import text
 
 _GAP = r"(?:=|[\s;]+)"  # between an option and its value, which in CMake may be two list items
@@ -36,7 +36,7 @@ class Output(Enum):
 
 
 class GpuOptions(NamedTuple):
-    targets: Targets = Targets()
+    targets: CudaTargets = CudaTargets()
     keyword: str = ""  # native, all or all-major
 
     def __bool__(self) -> bool:
@@ -44,7 +44,7 @@ class GpuOptions(NamedTuple):
 
     def joined(self, other: "GpuOptions") -> "GpuOptions":
         return GpuOptions(
-            Targets.merged([*self.targets, *other.targets]), other.keyword or self.keyword
+            CudaTargets.merged([*self.targets, *other.targets]), other.keyword or self.keyword
         )
 
 

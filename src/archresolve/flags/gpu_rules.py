@@ -7,7 +7,7 @@ from ..base.notes import Note, ResolveError, note, setting, some, warning
 from ..cuda import messages, select
 from ..cuda.limits import Limits, best_for
 from ..cuda.model import TargetGpu
-from ..cuda.targets import Suffix, Target, Targets
+from ..cuda.targets import CudaTarget, CudaTargets, Suffix
 from ..cuda.toolkit import Toolkit
 from ..settings.values import Mode
 from .goal import GpuChoice, GpuGoal
@@ -27,15 +27,15 @@ class Place(NamedTuple):
 class MachineCodeFromPtx(NamedTuple):
     """Machine code for a chip, from the source as it is compiled for an older one."""
 
-    virtual: Target
-    real: Target
+    virtual: CudaTarget
+    real: CudaTarget
 
     def __str__(self) -> str:
         return f"-gencode=arch=compute_{self.virtual.name},code=sm_{self.real.name}"
 
 
 class Rewritten(NamedTuple):
-    targets: Targets
+    targets: CudaTargets
     from_ptx: tuple[MachineCodeFromPtx, ...] = ()
     notes: tuple[Note, ...] = ()
     is_ours: bool = False  # our list, or one that the project derived from it
@@ -51,7 +51,7 @@ def rewrite(own: GpuOptions, goal: GpuGoal, toolkit: Toolkit, place: Place) -> R
     oldest = min(result.targets)
     if place.output is Output.CUBIN:
         oldest = oldest._replace(machine_code=True, ptx=False)
-    return result._replace(targets=Targets([oldest]), from_ptx=())
+    return result._replace(targets=CudaTargets([oldest]), from_ptx=())
 
 
 def _rewrite(own: GpuOptions, goal: GpuGoal, toolkit: Toolkit, place: Place) -> Rewritten:
@@ -71,17 +71,17 @@ def _rewrite(own: GpuOptions, goal: GpuGoal, toolkit: Toolkit, place: Place) -> 
     return _without_rejected(result, toolkit, place)
 
 
-def spelled_out(own: GpuOptions, goal: GpuGoal, toolkit: Toolkit) -> Targets:
+def spelled_out(own: GpuOptions, goal: GpuGoal, toolkit: Toolkit) -> CudaTargets:
     """The list, with the targets that its keyword stands for."""
     if own.keyword == "native":  # nvcc builds it as well as the others
-        return Targets.merged([*own.targets, *goal.targets])
+        return CudaTargets.merged([*own.targets, *goal.targets])
     if own.keyword:
         every = select.broad(Mode(own.keyword), toolkit, Limits(), jetson=True)
-        return Targets.merged([*own.targets, *every])
+        return CudaTargets.merged([*own.targets, *every])
     return own.targets
 
 
-def _is_derived(listed: Targets, goal: GpuGoal, place: Place) -> bool:
+def _is_derived(listed: CudaTargets, goal: GpuGoal, place: Place) -> bool:
     """Whether it is the list that the project was shown, perhaps with suffixes added."""
     if listed.sms != goal.targets.sms:
         return False
@@ -95,9 +95,9 @@ def _is_derived(listed: Targets, goal: GpuGoal, place: Place) -> bool:
     return is_as_shown
 
 
-def _with_suffixes_of(listed: Targets, goal: GpuGoal) -> Targets:
+def _with_suffixes_of(listed: CudaTargets, goal: GpuGoal) -> CudaTargets:
     """Our list, but with the project's own targets for each chip that it gave a suffix."""
-    result: list[Target] = []
+    result: list[CudaTarget] = []
     for ours in goal.targets:
         theirs = [target for target in listed if target.capability == ours.capability]
         result += theirs if any(t.suffix > ours.suffix for t in theirs) else [ours]
@@ -106,10 +106,10 @@ def _with_suffixes_of(listed: Targets, goal: GpuGoal) -> Targets:
     plain = [t for t in result if t.suffix is Suffix.PLAIN and t.capability.is_mainstream]
     if is_broad and plain and not any(target.ptx for target in plain):
         result.append(max(plain).real_and_virtual)
-    return Targets.merged(result)
+    return CudaTargets.merged(result)
 
 
-def _lost_suffixes(listed: Targets, goal: GpuGoal, place: Place) -> tuple[Note, ...]:
+def _lost_suffixes(listed: CudaTargets, goal: GpuGoal, place: Place) -> tuple[Note, ...]:
     names = {target.name for target in goal.targets}
     lost = [
         target.name
@@ -127,18 +127,18 @@ def _lost_suffixes(listed: Targets, goal: GpuGoal, place: Place) -> tuple[Note, 
     return (warning("suffix-lost", message, f"add {some(lost)} to your list"),)
 
 
-def _widened(listed: Targets, goal: GpuGoal, toolkit: Toolkit) -> Targets:
+def _widened(listed: CudaTargets, goal: GpuGoal, toolkit: Toolkit) -> CudaTargets:
     """Nobody chose, so the list stays, and gains only what a card needs to run it at all."""
     accepted = usable(listed, toolkit)
     unserved = [c for c in goal.cards if not any(t.runs_on(c.capability) for t in accepted)]
     ours = (_ours_for(card, goal) for card in unserved if _has_older_plain(accepted, card))
-    return Targets.merged([*listed, *ours])
+    return CudaTargets.merged([*listed, *ours])
 
 
-def _narrowed(listed: Targets, goal: GpuGoal, toolkit: Toolkit, place: Place) -> Rewritten:
+def _narrowed(listed: CudaTargets, goal: GpuGoal, toolkit: Toolkit, place: Place) -> Rewritten:
     """What each card needs of the list. If none can use any of it, the list stays."""
     accepted = usable(listed, toolkit)
-    targets: list[Target] = []
+    targets: list[CudaTarget] = []
     from_ptx, notes = [], []
     for card in goal.wanted:
         chip, ours = card.capability, _ours_for(card, goal)
@@ -151,18 +151,18 @@ def _narrowed(listed: Targets, goal: GpuGoal, toolkit: Toolkit, place: Place) ->
             targets.append(best)
         elif best and place.takes_flags:
             targets.append(best)
-            from_ptx.append(MachineCodeFromPtx(best, Target(ours.capability, best.suffix)))
+            from_ptx.append(MachineCodeFromPtx(best, CudaTarget(ours.capability, best.suffix)))
         elif best or _has_older_plain(listed, card):
             targets.append(ours)
         elif place.is_project_wide and any(target.suffix is Suffix.PLAIN for target in listed):
             targets.append(ours)
             notes.append(_below_the_projects(listed, card, place))
     return Rewritten(
-        Targets.merged(targets) or listed, tuple(dict.fromkeys(from_ptx)), tuple(notes)
+        CudaTargets.merged(targets) or listed, tuple(dict.fromkeys(from_ptx)), tuple(notes)
     )
 
 
-def _below_the_projects(listed: Targets, card: TargetGpu, place: Place) -> Note:
+def _below_the_projects(listed: CudaTargets, card: TargetGpu, place: Place) -> Note:
     message = (
         f"{card.label} is older than all of {listed} (from {place.name})\n"
         "Kernels that need a newer card will not compile for it."
@@ -185,14 +185,14 @@ def _without_rejected(result: Rewritten, toolkit: Toolkit, place: Place) -> Rewr
     return result._replace(targets=accepted, notes=(*result.notes, dropped))
 
 
-def usable(targets: Iterable[Target], toolkit: Toolkit) -> Targets:
-    return Targets(target for target in targets if target.real_and_virtual in toolkit.targets)
+def usable(targets: Iterable[CudaTarget], toolkit: Toolkit) -> CudaTargets:
+    return CudaTargets(target for target in targets if target.real_and_virtual in toolkit.targets)
 
 
-def _ours_for(card: TargetGpu, goal: GpuGoal) -> Target:
+def _ours_for(card: TargetGpu, goal: GpuGoal) -> CudaTarget:
     best = best_for(card.capability, goal.targets) or goal.targets[0]
     return next(target for target in goal.targets if target.name == best.name)
 
 
-def _has_older_plain(targets: Targets, card: TargetGpu) -> bool:
+def _has_older_plain(targets: CudaTargets, card: TargetGpu) -> bool:
     return any(t.suffix is Suffix.PLAIN and t.capability < card.capability for t in targets)

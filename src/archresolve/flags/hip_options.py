@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..hip.targets import Targets, known_targets
+from ..hip.targets import HipTargets, known_targets
 from . import text
 
 _ONE = r"(?!sm_)\w[\w-]*(?::\w+[+-])*"  # clang takes CUDA's targets by the same options
@@ -14,7 +14,7 @@ _AS_HIP = text.pattern(r"-x[ ;]?hip|--hip-link")
 
 
 class HipOptions(NamedTuple):
-    targets: Targets = Targets()
+    targets: HipTargets = HipTargets()
     is_native: bool = False
     unknown: tuple[str, ...] = ()  # such as amdgcnspirv; a list that has any is left alone
 
@@ -56,7 +56,7 @@ def says_hip(flags: str) -> bool:
     return "hip" in flags and any(text.find(_AS_HIP, flags))
 
 
-def with_only(flags: str, targets: Targets) -> str:
+def with_only(flags: str, targets: HipTargets) -> str:
     """Without `native`, and without any target but those."""
 
     def kept(flag: str) -> str:

@@ -9,7 +9,7 @@ from ..base.notes import Note, note, setting, some, warning
 from ..hip.decide import coverage
 from ..hip.model import Card, Compiler
 from ..hip.plan import HipPlan
-from ..hip.targets import Targets, known_targets
+from ..hip.targets import HipTargets, known_targets
 from ..resolver.request import Request
 from .goal import GpuChoice
 from .hip_options import HipOptions
@@ -17,7 +17,7 @@ from .line import Line, target_names
 
 
 class HipGoal(NamedTuple):
-    targets: Targets
+    targets: HipTargets
     cards: tuple[Card, ...] = ()  # those that the targets serve, where any are known
     choice: GpuChoice = GpuChoice.NOTHING
 
@@ -56,7 +56,7 @@ def hip_goal(request: Request, plan: HipPlan) -> HipGoal:
 
 
 class Rewritten(NamedTuple):
-    targets: Targets
+    targets: HipTargets
     notes: Sequence[Note] = ()
     is_ours: bool = False
 
@@ -69,10 +69,12 @@ def rewrite(
         # The project's may have modes, which ours would clash with.
         named = {target.processor for target in own.targets}
         ours = (target for target in goal.targets if target.processor not in named)
-        return Rewritten(Targets.of([*own.targets, *ours]), is_ours=True)
+        return Rewritten(HipTargets.of([*own.targets, *ours]), is_ours=True)
     if is_project_wide and goal.choice is GpuChoice.LIST:
         return Rewritten(goal.targets, is_ours=True)
-    usable = Targets(t for t in own.targets if compiler is None or compiler.can_build(t.processor))
+    usable = HipTargets(
+        t for t in own.targets if compiler is None or compiler.can_build(t.processor)
+    )
     if goal.is_chosen:
         narrowed = [t for t in usable if any(t.runs_on(card.gfx) for card in goal.wanted)]
         lacking = [card for card in goal.wanted if not usable.serve(card.gfx)]
@@ -82,9 +84,11 @@ def rewrite(
                 f"{own} (from {origin}) has no target for {some(map(str, lacking))}; using ours"
             )
             fix = "if it does not compile, the project does not support that card"
-            return Rewritten(Targets.of([*narrowed, *added]), [note("list-replaced", message, fix)])
+            return Rewritten(
+                HipTargets.of([*narrowed, *added]), [note("list-replaced", message, fix)]
+            )
         if narrowed:
-            return Rewritten(Targets.of(narrowed))
+            return Rewritten(HipTargets.of(narrowed))
     if usable in ((), own.targets):
         return Rewritten(own.targets)
     dropped = some(str(target) for target in own.targets if target not in usable)

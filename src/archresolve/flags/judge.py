@@ -11,7 +11,7 @@ from ..cpu.x86 import X86_64
 from ..cuda import select
 from ..cuda.limits import best_for
 from ..cuda.model import TargetGpu
-from ..cuda.targets import Targets
+from ..cuda.targets import CudaTargets
 from . import gpu_options
 from .cpu_options import CpuOptions, MarchReader
 from .goal import CpuGoal, GpuChoice, GpuGoal
@@ -138,7 +138,7 @@ def judge_gpu(lines: Sequence[Line], goal: GpuGoal) -> list[Problem]:
     main = main_list(lines, goal.wanted)
     if not main or main[0].gpu.keyword:
         return []
-    listed = Targets(sorted(main[0].gpu.targets))
+    listed = CudaTargets(sorted(main[0].gpu.targets))
     notes = select.coverage(listed, target_names(main), goal.wanted) if listed else []
     # Where the toolkit or the project's limits allow only PTX, the plan has said so.
     if goal.targets and all(
@@ -176,7 +176,7 @@ def summary(lines: Sequence[Line]) -> str:
     return "; ".join(f"{name} {counted(each)}" for name, each in parts.items() if each)
 
 
-def _has_unwanted(listed: Targets, goal: GpuGoal) -> bool:
+def _has_unwanted(listed: CudaTargets, goal: GpuGoal) -> bool:
     """Whether a list that serves the chosen cards was plainly not made for them."""
     chips = [card.capability for card in goal.wanted]
     if goal.choice is GpuChoice.KEYWORD:
@@ -194,7 +194,7 @@ def _cpu_words(options: CpuOptions) -> str:
 
 def _gpu_words(line: Line) -> str:
     return (
-        ";".join(filter(None, [line.gpu.keyword, str(Targets(sorted(line.gpu.targets)))]))
+        ";".join(filter(None, [line.gpu.keyword, str(CudaTargets(sorted(line.gpu.targets)))]))
         or "default"
     )
 

@@ -8,7 +8,7 @@ from ..settings.values import Mode
 from .card_table import PORTABLE
 from .model import Card, Compiler, Gpus, HipRequest, Toolchains
 from .plan import HipPlan
-from .targets import Target, Targets, generic_of
+from .targets import HipTarget, HipTargets, generic_of
 
 NO_COMPILER = note(
     "no-hip-compiler",
@@ -87,7 +87,7 @@ def _plan(
     return HipPlan(targets, reason, compiler, served), notes
 
 
-def _allowed(targets: Sequence[Target], request: HipRequest) -> list[Target]:
+def _allowed(targets: Sequence[HipTarget], request: HipRequest) -> list[HipTarget]:
     """Those that every list of supported targets has, with the modes that the first gives them."""
     for supported, _ in reversed(request.supported):
         processors = [target.processor for target in targets]
@@ -95,14 +95,14 @@ def _allowed(targets: Sequence[Target], request: HipRequest) -> list[Target]:
     return list(dict.fromkeys(targets))
 
 
-def _buildable(targets: Sequence[Target], compiler: Compiler | None) -> list[Target]:
+def _buildable(targets: Sequence[HipTarget], compiler: Compiler | None) -> list[HipTarget]:
     return [t for t in targets if compiler is None or compiler.can_build(t.processor)]
 
 
-def _portable(request: HipRequest, compiler: Compiler | None) -> Targets:
-    usual = [Target(gfx) for gfx in PORTABLE.split()]
+def _portable(request: HipRequest, compiler: Compiler | None) -> HipTargets:
+    usual = [HipTarget(gfx) for gfx in PORTABLE.split()]
     wanted = _allowed(request.supported[0][0], request) if request.supported else usual
-    if targets := Targets.of(_buildable(wanted, compiler)):
+    if targets := HipTargets.of(_buildable(wanted, compiler)):
         return targets
     limits = " and ".join(str(given) for _, given in request.supported) or "those that AMD supports"
     raise unmet("no-target", f"{compiler or 'HIP'} can build none of {limits}", _NEWER_ROCM)
@@ -110,12 +110,12 @@ def _portable(request: HipRequest, compiler: Compiler | None) -> Targets:
 
 def _for_cards(
     cards: Sequence[Card], request: HipRequest, compiler: Compiler | None
-) -> tuple[Targets, list[Note]]:
+) -> tuple[HipTargets, list[Note]]:
     """Every card is served or named in a note. Serving none is an error."""
-    targets: list[Target] = []
+    targets: list[HipTarget] = []
     notes, failures = [], []
     for card in cards:
-        running = [Target(name) for name in (card.gfx, generic_of(card.gfx)) if name]
+        running = [HipTarget(name) for name in (card.gfx, generic_of(card.gfx)) if name]
         allowed = _allowed(running, request)
         usable = _buildable(allowed, compiler)
         targets += (target for target in usable if target.processor == usable[0].processor)
@@ -134,7 +134,7 @@ def _for_cards(
     if not targets:
         raise ResolveError(*failures)
     notes += map(left_out, failures)
-    return Targets.of(targets), notes
+    return HipTargets.of(targets), notes
 
 
 def _lack(compiler: Compiler, processor: str, what: str) -> str:
@@ -143,7 +143,7 @@ def _lack(compiler: Compiler, processor: str, what: str) -> str:
     return f"{compiler} cannot build for {what}"
 
 
-def _check_list(targets: Targets, request: HipRequest, compiler: Compiler | None) -> None:
+def _check_list(targets: HipTargets, request: HipRequest, compiler: Compiler | None) -> None:
     """An explicit list is never changed, so whatever is wrong with it is an error."""
     for target in targets:
         what = f"{target} (from {request.origin})"
@@ -158,7 +158,7 @@ def _check_list(targets: Targets, request: HipRequest, compiler: Compiler | None
                 raise unmet("list-breaks-limit", message, f"take it out of {request.origin}")
 
 
-def coverage(targets: Targets, origin: str, cards: Sequence[Card]) -> list[Note]:
+def coverage(targets: HipTargets, origin: str, cards: Sequence[Card]) -> list[Note]:
     """The cards that a list which was not made for them leaves out."""
     return [
         warning(

@@ -7,7 +7,7 @@ from ..base.notes import Note
 from ..settings.values import Mode, SettingValue
 
 if TYPE_CHECKING:
-    from .targets import Targets
+    from .targets import HipTargets
 
 _INTEGRATED = ("gfx902", "gfx909", "gfx90c", "gfx1033", "gfx1035", "gfx1036", "gfx1103", "gfx115")
 
@@ -36,10 +36,10 @@ class Gpus(NamedTuple):
 
 class HipRequest(NamedTuple):
     mode: Mode = Mode.AUTO
-    targets: "Targets | None" = None  # the list, in Mode.EXPLICIT
+    targets: "HipTargets | None" = None  # the list, in Mode.EXPLICIT
     chosen_by: SettingValue | None = None
     cards: tuple[Card, ...] = ()
-    supported: "tuple[tuple[Targets, SettingValue], ...]" = ()
+    supported: "tuple[tuple[HipTargets, SettingValue], ...]" = ()
     hipcxx: SettingValue | None = None
 
     @property

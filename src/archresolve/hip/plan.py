@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from .model import Card, Compiler
-from .targets import GENERIC_FLAG, Targets
+from .targets import GENERIC_FLAG, HipTargets
 
 
 class HipPlan(NamedTuple):
     """Public: ``architectures`` and ``flags``."""
 
-    targets: Targets
+    targets: HipTargets
     reason: str
     compiler: Compiler | None = None
     cards: tuple[Card, ...] = ()  # those that the targets serve, where any are known

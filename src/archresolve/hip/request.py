@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..settings.values import Mode, Settings, is_off
 from .model import Card, HipRequest
-from .targets import Targets, parse_targets
+from .targets import HipTargets, parse_targets
 
 _KEYWORDS = ("auto", "native", "portable", "off")
 
@@ -17,7 +17,7 @@ def parse_request(settings: Settings, cards: Sequence[Card]) -> HipRequest:
     return HipRequest(mode, targets, chosen_by, tuple(cards), supported, settings.winner("hipcxx"))
 
 
-def _parse_choice(text: str) -> Mode | Targets:
+def _parse_choice(text: str) -> Mode | HipTargets:
     word = text.strip("\"' ").lower().removeprefix("--offload-arch=")
     if is_off(word):
         return Mode.OFF

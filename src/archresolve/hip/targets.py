@@ -25,7 +25,7 @@ _WITHOUT_MODE = {
 }
 
 
-class Target(NamedTuple):
+class HipTarget(NamedTuple):
     processor: str  # gfx90a, or gfx11-generic
     modes: tuple[str, ...] = ()  # such as xnack+; without one, the code runs in either mode
 
@@ -44,11 +44,11 @@ class Target(NamedTuple):
         return gfx in self.chips
 
 
-class Targets(tuple[Target, ...]):
+class HipTargets(tuple[HipTarget, ...]):
     __slots__ = ()
 
     @classmethod
-    def of(cls, targets: Iterable[Target]) -> "Targets":
+    def of(cls, targets: Iterable[HipTarget]) -> "HipTargets":
         """Each once, in numeric order."""
         return cls(sorted(set(targets), key=lambda target: (_number(target.processor), target)))
 
@@ -82,13 +82,13 @@ def gfx_of(major: int, minor: int, stepping: int) -> str:
     return f"gfx{major}{minor:x}{stepping:x}"
 
 
-def known_targets(words: Iterable[str]) -> Targets:
+def known_targets(words: Iterable[str]) -> HipTargets:
     """From a compile line or a file, where a word that names no target is not our error."""
     found = (re.fullmatch(_TARGET, word) for word in words)
-    return Targets.of(Target(m[1], tuple(sorted(m[2].split(":")[1:]))) for m in found if m)
+    return HipTargets.of(HipTarget(m[1], tuple(sorted(m[2].split(":")[1:]))) for m in found if m)
 
 
-def parse_targets(text: str) -> Targets:
+def parse_targets(text: str) -> HipTargets:
     plain = re.sub(r"--(?:offload-arch|amdgpu-target)=", "", text.lower())
     words = re.findall(r"[^\s;,\"'\[\]]+", plain) or [text]
     for word in words:
@@ -100,7 +100,7 @@ def parse_targets(text: str) -> Targets:
     return targets
 
 
-def _check_modes(target: Target, listed: Targets) -> None:
+def _check_modes(target: HipTarget, listed: HipTargets) -> None:
     names = [mode[:-1] for mode in target.modes]
     for name in names:
         if name not in _WITHOUT_MODE or names.count(name) > 1:

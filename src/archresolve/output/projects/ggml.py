@@ -4,7 +4,7 @@ from ...cpu.arm import AARCH64
 from ...cpu.plan import CpuPlan
 from ...cpu.x86 import X86_64
 from ...cuda.plan import CudaPlan
-from ...cuda.targets import Suffix, Target, Targets
+from ...cuda.targets import CudaTarget, CudaTargets, Suffix
 from ...resolver.plan import Plan
 from .entry import Entry, Options, as_cmake_list, on_or_off
 
@@ -51,10 +51,10 @@ def _cpu(cpu: CpuPlan) -> Options:
     return options
 
 
-def _targets(cuda: CudaPlan) -> Targets:
+def _targets(cuda: CudaPlan) -> CudaTargets:
     """ggml turns 120 into 120a, which runs on no other chip, and older CMakes refuse 120f."""
     specific = [target for target in sorted(cuda.buildable) if target.suffix is Suffix.SPECIFIC]
-    targets: list[Target] = []
+    targets: list[CudaTarget] = []
     lost_ptx = False
     for target in cuda.targets:
         if target.suffix is Suffix.FAMILY or (target.capability.major == 12 and not target.suffix):
@@ -68,7 +68,7 @@ def _targets(cuda: CudaPlan) -> Targets:
     plain = [t for t in targets if not t.suffix and t.capability.is_mainstream]
     if lost_ptx and plain:
         targets.append(max(plain).real_and_virtual)
-    return Targets.merged(targets)
+    return CudaTargets.merged(targets)
 
 
 ENTRY = Entry(

@@ -2,12 +2,12 @@
 
 from ...cuda.limits import best_for
 from ...cuda.plan import CudaPlan
-from ...cuda.targets import Target
+from ...cuda.targets import CudaTarget
 from .entry import Entry, Options
 
 _NAMES = """KEPLER30 KEPLER32 KEPLER35 KEPLER37 MAXWELL50 MAXWELL52 MAXWELL53 PASCAL60 PASCAL61
 VOLTA70 VOLTA72 TURING75 AMPERE80 AMPERE86 AMPERE87 ADA89 HOPPER90 BLACKWELL100 BLACKWELL120"""
-_BY_TARGET = {Target.named("".join(filter(str.isdigit, name))): name for name in _NAMES.split()}
+_BY_TARGET = {CudaTarget.named("".join(filter(str.isdigit, name))): name for name in _NAMES.split()}
 
 
 def _gpu(cuda: CudaPlan) -> Options:

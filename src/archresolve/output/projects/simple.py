@@ -3,7 +3,7 @@
 from ...cpu.plan import CpuPlan
 from ...cpu.x86 import X86_64
 from ...cuda.plan import CudaPlan
-from ...cuda.targets import Capability, Suffix, Target, Targets
+from ...cuda.targets import Capability, CudaTarget, CudaTargets, Suffix
 from .entry import Entry, Options, as_cmake_list, on_or_off, plain_numbers
 from .torch import spell
 
@@ -14,7 +14,7 @@ def _cutlass(cuda: CudaPlan) -> Options:
     """From Hopper on, its kernels are stubs that abort unless they have a suffix."""
     names = []
     for target in cuda.targets:
-        specific = Target(target.capability, Suffix.SPECIFIC)
+        specific = CudaTarget(target.capability, Suffix.SPECIFIC)
         needs_suffix = target.suffix is Suffix.PLAIN and specific in cuda.buildable
         if needs_suffix and target.machine_code:
             names.append(specific.name)
@@ -27,8 +27,10 @@ def _cutlass(cuda: CudaPlan) -> Options:
 
 def _ctranslate2(cuda: CudaPlan) -> Options:
     """FindCUDA parses the list, and takes no suffix and nothing after 9.x, which get PTX."""
-    targets = Targets.merged(
-        target._replace(suffix=Suffix.PLAIN) if target.capability <= _HOPPER else Target(_HOPPER)
+    targets = CudaTargets.merged(
+        target._replace(suffix=Suffix.PLAIN)
+        if target.capability <= _HOPPER
+        else CudaTarget(_HOPPER)
         for target in cuda.targets
     )
     return {"CUDA_ARCH_LIST": ";".join(map(spell, targets))}

@@ -3,7 +3,7 @@
 from ...base.notes import Note, note, some, warning
 from ...cuda.limits import best_for
 from ...cuda.plan import CudaPlan
-from ...cuda.targets import Suffix, Target, Targets
+from ...cuda.targets import CudaTarget, CudaTargets, Suffix
 from ...cuda.torch import Torch
 
 
@@ -12,7 +12,7 @@ def arch_list(cuda: CudaPlan, torch: Torch | None = None) -> str:
     wanted = _wanted(cuda)
     nearest = (_nearest(target, cuda, torch) for target in wanted) if torch else wanted
     # torch cannot say "PTX alone"; the machine code that comes with it does no harm.
-    return ";".join(map(spell, Targets.merged(filter(None, nearest))))
+    return ";".join(map(spell, CudaTargets.merged(filter(None, nearest))))
 
 
 def notes_on_list(cuda: CudaPlan, torch: Torch | None) -> list[Note]:
@@ -32,16 +32,16 @@ def notes_on_list(cuda: CudaPlan, torch: Torch | None) -> list[Note]:
     return [report("torch-lacks-target", message, "for the card's own code, install a newer torch")]
 
 
-def spell(target: Target) -> str:
+def spell(target: CudaTarget) -> str:
     name = f"{target.capability}{target.suffix.letter}"
     return f"{name}+PTX" if target.ptx else name
 
 
-def _wanted(cuda: CudaPlan) -> Targets:
-    return Targets.merged(part for target in cuda.targets for part in _for_torch(target, cuda))
+def _wanted(cuda: CudaPlan) -> CudaTargets:
+    return CudaTargets.merged(part for target in cuda.targets for part in _for_torch(target, cuda))
 
 
-def _for_torch(target: Target, cuda: CudaPlan) -> list[Target]:
+def _for_torch(target: CudaTarget, cuda: CudaPlan) -> list[CudaTarget]:
     gpu = target.capability
     if not (gpu.is_mainstream or gpu.is_jetson):
         return []
@@ -57,7 +57,7 @@ def _for_torch(target: Target, cuda: CudaPlan) -> list[Target]:
     return asked if cuda.is_for_cards and asked else chips
 
 
-def _nearest(target: Target, cuda: CudaPlan, torch: Torch) -> Target | None:
+def _nearest(target: CudaTarget, cuda: CudaPlan, torch: Torch) -> CudaTarget | None:
     if target.real_and_virtual in torch.targets:
         return target
     best = best_for(target.capability, torch.targets.intersection(cuda.buildable))

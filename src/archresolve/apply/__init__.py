@@ -1,1 +1,0 @@
-"""Getting a plan into a build."""

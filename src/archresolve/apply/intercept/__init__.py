@@ -1,1 +1,0 @@
-"""Seeing and rewriting every compiler call of a command, for `archresolve run` on Linux."""

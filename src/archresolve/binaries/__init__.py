@@ -1,0 +1,1 @@
+"""Reading built files: ELF, PE, fat binaries and offload bundles, and decoding machine code."""

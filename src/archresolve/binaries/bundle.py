@@ -1,0 +1,83 @@
+"""clang's offload bundles, which hold HIP's device code: one for each source file."""
+
+import importlib.util
+import re
+import zlib
+from collections.abc import Iterator
+
+from ..hip.targets import HipTargets, known_targets
+from .elf import Elf
+from .reader import Damaged, Span
+
+MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"
+COMPRESSED = b"CCOB"
+
+_ZLIB, _ZSTD = 0, 1
+_SIZE_LAYOUTS = {2: "<I", 3: "<Q"}  # by version; the first does not say where it ends
+_HEADER_SIZES = {2: 24, 3: 32}
+_TABLE_SIZE = 1 << 16  # the entries' names come before all their code
+
+
+def in_file(file: Elf) -> Iterator[HipTargets | None]:
+    """Each source's targets, or None for a bundle that cannot be read here."""
+    for data in file.contents(".hip_fatbin"):
+        yield from bundles(data)
+    # With -fgpu-rdc, an object has a section for each target.
+    names = [s.name for s in file.sections if s.name.startswith(MAGIC.decode())]
+    if targets := _targets(names):
+        yield targets
+    if any(section.name == ".rocm_kpack_ref" for section in file.sections):
+        yield None  # its code has been moved to other files
+
+
+def bundles(data: Span) -> Iterator[HipTargets | None]:
+    offset = 0
+    while (offset := data.past_padding(offset)) < len(data):
+        ahead = data.read(offset, min(len(MAGIC), len(data) - offset))
+        rest = data.part(offset, len(data) - offset)
+        if ahead.startswith(MAGIC):
+            targets, size = _plain(rest)
+            yield targets
+        elif ahead.startswith(COMPRESSED) and rest.unpack("<H", 4)[0] in _SIZE_LAYOUTS:
+            version, method = rest.unpack("<HH", 4)
+            [size], start = rest.unpack(_SIZE_LAYOUTS[version], 8), _HEADER_SIZES[version]
+            table = _unpacked(rest.part(start, size - start).head(1 << 20), method)
+            yield _plain(Span(table))[0] if table else None
+        else:
+            yield None
+            return
+        offset += size
+
+
+def _plain(data: Span) -> tuple[HipTargets, int]:
+    """The targets, and where the bundle ends."""
+    [count], position = data.unpack("<Q", len(MAGIC)), len(MAGIC) + 8
+    names, end = [], position
+    for _ in range(count):
+        offset, size, length = data.unpack("<3Q", position)
+        names.append(data.read(position + 24, length).decode(errors="replace"))
+        position += 24 + length
+        end = max(end, position, offset + size)
+    return _targets(names), end
+
+
+def _targets(names: list[str]) -> HipTargets:
+    """From names such as hipv4-amdgcn-amd-amdhsa--gfx90a:xnack+."""
+    return known_targets(found[1] for name in names if (found := re.search(r"-(gfx.*)", name)))
+
+
+def _unpacked(packed: bytes, method: int) -> bytes:
+    """The start of it. Empty if the method is not known, or its package is not installed."""
+    if method == _ZLIB:
+        try:
+            return zlib.decompressobj().decompress(packed, _TABLE_SIZE)
+        except zlib.error:
+            raise Damaged("its device code does not decompress") from None
+    if method != _ZSTD or importlib.util.find_spec("zstandard") is None:
+        return b""
+    from zstandard import ZstdDecompressor, ZstdError
+
+    try:
+        return ZstdDecompressor().stream_reader(packed).read(_TABLE_SIZE)
+    except ZstdError:
+        raise Damaged("its device code does not decompress") from None

@@ -1,0 +1,61 @@
+"""Which of a CMake project's targets are built by default, and which use which."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+
+from ..flags.text import is_true
+from . import genex
+from .query import CMakeTarget, Directory
+
+_NAME = re.compile(r"[\w.+-]+(?:::[\w.+-]+)*")
+
+
+def built_by_default(
+    targets: Mapping[str, CMakeTarget], directories: Mapping[str, Directory], context: genex.Context
+) -> set[str]:
+    """Those that `all` has, and whatever they need."""
+
+    def is_in_all(target: CMakeTarget) -> bool:
+        if target.exclusion:
+            return not is_true(genex.evaluate(target.exclusion, context))
+        path = target.directory
+        while path in directories and not directories[path].is_excluded:
+            path = directories[path].parent
+        return path not in directories
+
+    own = (t for t in targets.values() if t.directory and t.type != "INTERFACE_LIBRARY")
+    pending = [target.name for target in own if is_in_all(target)]
+    built = set(pending)
+    while pending:
+        target = targets[pending.pop()]
+        names = _NAME.findall(f"{target.links};{target.interface_links};{target.needs}")
+        new = {name for name in names if name in targets} - built
+        built |= new
+        pending += new
+    return built
+
+
+def users_finder(
+    targets: Mapping[str, CMakeTarget], evaluate: Callable[[str], str]
+) -> Callable[[str], set[str]]:
+    """Tells which targets link a library, however indirectly.
+
+    The walk starts from the library, since few of them pass on anything that matters here.
+    """
+    users: dict[str, list[str]] = defaultdict(list)
+    passers_on: dict[str, list[str]] = defaultdict(list)
+    for target in targets.values():
+        for links, index in ((target.links, users), (target.interface_links, passers_on)):
+            for name in _NAME.findall(evaluate(links)):
+                index[name].append(target.name)
+
+    def users_of(library: str) -> set[str]:
+        carriers, pending = {library}, [library]
+        while pending:
+            new = set(passers_on[pending.pop()]) - carriers
+            carriers |= new
+            pending += new
+        return {user for carrier in carriers for user in users[carrier]}
+
+    return users_of

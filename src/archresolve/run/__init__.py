@@ -1,0 +1,1 @@
+"""`archresolve run`: a command's environment, its compiler calls, and its summary."""

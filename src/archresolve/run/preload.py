@@ -1,0 +1,39 @@
+"""Getting the library of csrc/intercept into every program of a command."""
+
+import os
+from collections.abc import Mapping
+
+from ..base.environment import RUN_SOCKET
+from ..base.platform import HERE
+from ..base.search import Missed
+from ..cpu.detect import load_probe
+
+_NAME = "libarchresolve-intercept.so"
+# The library has this default too, but a program may define its own.
+_ASAN_OPTION = "verify_asan_link_order=0"
+
+
+def find_library() -> str | Missed:
+    if not HERE.has_glibc_loader:
+        return Missed("that needs Linux")
+    if "CS_GNU_LIBC_VERSION" not in os.confstr_names:
+        return Missed("that needs glibc")
+    probe = load_probe()  # an editable install keeps what was built apart from the sources
+    path = os.path.join(os.path.dirname(probe.__file__ or ""), _NAME) if probe else ""
+    if not os.path.isfile(path):
+        return Missed("this archresolve was not installed with pip and a C compiler")
+    return path
+
+
+def environment(env: Mapping[str, str], library: str, socket: str) -> dict[str, str]:
+    if any(separator in library for separator in " :"):  # LD_PRELOAD has no quoting
+        link = os.path.join(os.path.dirname(socket), _NAME)
+        os.symlink(library, link)
+        library = link
+    return {
+        **env,
+        RUN_SOCKET: socket,
+        # Last, since a sanitizer's runtime among the user's own has to be first.
+        "LD_PRELOAD": ":".join(filter(None, [env.get("LD_PRELOAD"), library])),
+        "ASAN_OPTIONS": ":".join(filter(None, [_ASAN_OPTION, env.get("ASAN_OPTIONS")])),
+    }
