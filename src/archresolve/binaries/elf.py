@@ -22,7 +22,8 @@ _FAMILIES = {
     243: "riscv64",
     258: "loongarch64",
 }
-_NO_BITS, _RELA, _DYNAMIC_SYMBOLS = 8, 4, 11
+SYMTAB, RELA, NO_BITS, _DYNAMIC_SYMBOLS = 2, 4, 8, 11  # kinds of section
+EXTENDED = 0xFFFF  # in place of a section's number that is stored elsewhere
 _NEEDED, _STRINGS = 1, 5
 _FUNCTION, _GLOBAL = 2, 1
 
@@ -38,10 +39,14 @@ class Segment(NamedTuple):
 class Section(NamedTuple):
     name: str
     kind: int
+    flags: int
+    address: int
     offset: int
     size: int
     link: int
-    address: int
+    info: int
+    alignment: int
+    entry_size: int
 
 
 class Symbol(NamedTuple):
@@ -56,30 +61,28 @@ class DynamicEntry(NamedTuple):
     value: int
 
 
-class _FileHeader(NamedTuple):
+class FileHeader(NamedTuple):
     kind: int
     machine: int
+    version: int
     entry: int
     segments_offset: int
     sections_offset: int
+    flags: int
+    size: int
+    segment_size: int
     segment_count: int
+    section_size: int
     section_count: int
     names_index: int
 
 
-class _SectionHeader(NamedTuple):
-    name_offset: int
-    kind: int
-    address: int
-    offset: int
-    size: int
-    link: int
-
-
-# The fields of those records and of Segment, with the unused ones skipped.
-_FILE_HEADER = "<HH4xQQQ8xH2xHH"
-_SECTION_HEADER = "<II8xQQQI20x"
-_SEGMENT = "<IIQQ8xQ16x"
+IDENTITY_SIZE = 16  # the bytes before the file's header
+FILE_HEADER = "<HHIQQQIHHHHHH"
+SECTION_ROW = "<IIQQQQIIQQ"  # a Section, with the offset of its name
+SYMBOL_ROW = "<IBBHQQ"  # name, binding and kind, visibility, section, value, size
+RELOCATION_ROW = "<QIIq"  # address, kind, symbol, addend
+_SEGMENT_ROW = "<IIQQ8xQ16x"  # a Segment
 
 
 def is_readable(data: Span) -> bool:
@@ -88,43 +91,45 @@ def is_readable(data: Span) -> bool:
 
 
 class Elf:
-    def __init__(self, data: Span) -> None:
-        self.data = data
-        header = _FileHeader(*data.unpack(_FILE_HEADER, 16))
+    def __init__(self, data: Span, longest_name: int = 512) -> None:
+        """Longer names are cut, so that a damaged table of them cannot fill the memory."""
+        self.data, self._longest_name = data, longest_name
+        self.header = header = FileHeader(*data.unpack(FILE_HEADER, IDENTITY_SIZE))
         self.kind = header.kind
         self.entry = header.entry
         self.family = _FAMILIES.get(header.machine, f"ELF machine {header.machine}")
-        rows = data.rows(_SEGMENT, header.segments_offset, header.segment_count)
+        rows = data.rows(_SEGMENT_ROW, header.segments_offset, header.segment_count)
         self.segments = [Segment(*row) for row in rows]
         for segment in self.segments:
             if segment.size:
                 data.part(segment.offset, segment.size)  # raises if the file was cut short
-        self.sections = self._sections(header)
+        self.sections, self.names_index = self._read_sections()
 
-    def _sections(self, header: _FileHeader) -> list[Section]:
-        if not header.sections_offset:
-            return []
+    def _read_sections(self) -> tuple[list[Section], int]:
+        """The sections, and the number of the one that holds their names."""
+        start = self.header.sections_offset
+        if not start:
+            return [], 0
         # The first section holds whichever number did not fit in the file's header.
-        first = _SectionHeader(*self.data.unpack(_SECTION_HEADER, header.sections_offset))
-        count = header.section_count or first.size
-        names_index = header.names_index
-        if names_index == 0xFFFF:
+        first = Section("", *self.data.unpack(SECTION_ROW, start)[1:])
+        names_index = self.header.names_index
+        if names_index == EXTENDED:
             names_index = first.link
-        rows = self.data.rows(_SECTION_HEADER, header.sections_offset, count)
-        found = [_SectionHeader(*row) for row in rows]
-        if names_index >= len(found):
+        rows = list(self.data.rows(SECTION_ROW, start, self.header.section_count or first.size))
+        if names_index >= len(rows):
             raise Damaged("its section names are missing")
-        names = self.data.part(found[names_index].offset, found[names_index].size)
-        return [
-            Section(names.string(s.name_offset), s.kind, s.offset, s.size, s.link, s.address)
-            for s in found
-        ]
+        names = self.data_of(Section("", *rows[names_index][1:]))
+        sections = [Section(names.string(row[0], self._longest_name), *row[1:]) for row in rows]
+        return sections, names_index
+
+    def data_of(self, section: Section) -> Span:
+        return self.data.part(section.offset, section.size)
 
     def contents(self, name: str) -> Iterator[Span]:
         """The bytes of each section of that name."""
         for section in self.sections:
-            if section.name == name and section.kind != _NO_BITS:
-                yield self.data.part(section.offset, section.size)
+            if section.name == name and section.kind != NO_BITS:
+                yield self.data_of(section)
 
     def segment(self, kind: int) -> Segment | None:
         return next((segment for segment in self.segments if segment.kind == kind), None)
@@ -162,21 +167,29 @@ class Elf:
         table = next((s for s in self.sections if s.kind == _DYNAMIC_SYMBOLS), None)
         if table is None or table.link >= len(self.sections):
             return []
-        names = self.data.part(self.sections[table.link].offset, self.sections[table.link].size)
-        rows = self.data.rows("<IBxHQ8x", table.offset, table.size // 24)
         return [
-            Symbol(names.string(name), home and value, info & 15 == _FUNCTION, info >> 4 == _GLOBAL)
-            for name, info, home, value in rows
+            Symbol(name, home and value, info & 15 == _FUNCTION, info >> 4 == _GLOBAL)
+            for name, info, _, home, value, _ in self.symbols_in(table)
         ]
+
+    def symbols_in(self, table: Section) -> Iterator[tuple[str, int, int, int, int, int]]:
+        """The fields of SYMBOL_ROW, with the name as text."""
+        names = self.data_of(self.sections[table.link])
+        rows = self.data.rows(SYMBOL_ROW, table.offset, table.size // 24)
+        for name, info, other, home, value, size in rows:
+            yield names.string(name, self._longest_name), info, other, home, value, size
+
+    def relocations_in(self, table: Section) -> Iterator[tuple[int, ...]]:
+        return self.data.rows(RELOCATION_ROW, table.offset, table.size // 24)
 
     def relocations(self) -> Iterator[tuple[int, ...]]:
         """Address, kind, symbol and addend, as bare tuples because there can be millions."""
         seen = 0
         for section in self.sections:
-            if section.kind == _RELA:
+            if section.kind == RELA:
                 if (seen := seen + section.size) > len(self.data):
                     raise Damaged("its relocation tables overlap")
-                yield from self.data.rows("<QIIq", section.offset, section.size // 24)
+                yield from self.relocations_in(section)
 
     def pointer(self, address: int) -> int:
         return int.from_bytes(self.at(address, 8), "little")

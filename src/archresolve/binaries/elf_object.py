@@ -9,9 +9,13 @@ import functools
 import struct
 from collections.abc import Iterator
 
+from . import elf
+from .elf import RELA, SYMTAB
+from .reader import Span
+
 X86_64, AARCH64 = 62, 183
 # Kinds of section, and their flags.
-NULL, PROGBITS, SYMTAB, STRTAB, RELA, NOBITS = 0, 1, 2, 3, 4, 8
+NULL, PROGBITS, STRTAB = 0, 1, 3
 INIT_ARRAY, FINI_ARRAY, GROUP, SYMTAB_SHNDX = 14, 15, 17, 18
 WRITE, ALLOC, EXECUTE, STRINGS = 1, 2, 4, 0x20
 INFO_LINK, LINK_ORDER, IN_GROUP, TLS = 0x40, 0x80, 0x200, 0x400
@@ -22,12 +26,12 @@ HIDDEN = 2
 # In place of a section's number. Reserved ones are negative here, since a real one may be large.
 UNDEFINED, ABSOLUTE = 0, 0xFFF1 - 0x10000
 
-_MAGIC = b"\x7fELF\x02\x01\x01"
-_HEADER = struct.Struct("<16sHHIQQQIHHHHHH")
-_SECTION = struct.Struct("<IIQQQQIIQQ")
-_SYMBOL = struct.Struct("<IBBHQQ")
-_RELOCATION = struct.Struct("<QIIq")
-_RESERVED, _EXTENDED = 0xFF00, 0xFFFF
+_MAGIC = elf.MAGIC + b"\2\1\1"
+_HEADER_SIZE = elf.IDENTITY_SIZE + struct.calcsize(elf.FILE_HEADER)
+_SECTION = struct.Struct(elf.SECTION_ROW)
+_SYMBOL = struct.Struct(elf.SYMBOL_ROW)
+_RELOCATION = struct.Struct(elf.RELOCATION_ROW)
+_RESERVED = 0xFF00
 
 
 @dataclasses.dataclass(eq=False)
@@ -67,7 +71,7 @@ class ElfObject:
         """An empty one."""
         self.machine, self._identity, self._flags = machine, _MAGIC, 0
         self.sections = [Section("", NULL, alignment=0), Section(".strtab", STRTAB)]
-        self.sections.append(Section(".symtab", SYMTAB, 0, b"", 8, 1, 1, _SYMBOL.size))
+        self.sections.append(_symbol_table(names=1))
         self.symbols = [Symbol("", LOCAL)]
         # By the section that they apply to. Only those of sections that get loaded are read.
         self.relocations: dict[int, list[Relocation]] = {}
@@ -78,25 +82,22 @@ class ElfObject:
         """Raises ValueError for any other kind of file."""
         if not data.startswith(_MAGIC):
             raise ValueError("it is not a 64-bit ELF object")
-        identity, _, machine, _, _, _, start, flags, *_, count, names = _HEADER.unpack_from(data)
-        self = cls(machine)
-        self._identity, self._flags = identity, flags
-        first = _SECTION.unpack_from(data, start)  # it holds what does not fit in the header
-        self._names_section = first[6] if names == _EXTENDED else names
-        rows = list(_SECTION.iter_unpack(data[start : start + (count or first[5]) * _SECTION.size]))
+        file = elf.Elf(Span(data), longest_name=len(data))
+        self = cls(file.header.machine)
+        self._identity, self._flags = data[: elf.IDENTITY_SIZE], file.header.flags
+        self._names_section = file.names_index
         self.sections = [Section("", NULL, alignment=0)]
-        for name, kind, flags, _, offset, size, link, info, alignment, entry_size in rows[1:]:
-            text = _string(data, rows[self._names_section][4] + name)
-            content, zeros = (b"", size) if kind == NOBITS else (data[offset : offset + size], 0)
-            self.sections.append(
-                Section(text, kind, flags, content, alignment, link, info, entry_size, zeros)
-            )
-        self.symbols = list(self._read_symbols())
-        for section in self._of_kind(RELA):
-            if self.sections[section.info].flags & ALLOC:
-                self.relocations[section.info] = [
+        self.sections += (_editable(section, file) for section in file.sections[1:])
+        tables = [section for section in file.sections if section.kind == SYMTAB]
+        if tables:
+            self.symbols = list(self._read_symbols(file, tables[0]))
+        else:  # an empty source may have none
+            self.add_section(_symbol_table(self._names_section))
+        for table in file.sections:
+            if table.kind == RELA and self.sections[table.info].flags & ALLOC:
+                self.relocations[table.info] = [
                     Relocation(offset, kind, self.symbols[symbol], addend)
-                    for offset, kind, symbol, addend in _RELOCATION.iter_unpack(section.data)
+                    for offset, kind, symbol, addend in file.relocations_in(table)
                 ]
         return self
 
@@ -129,7 +130,7 @@ class ElfObject:
         count, names_section = len(self.sections), self._names_section
         is_large = count >= _RESERVED
         rows = [_SECTION.pack(0, 0, 0, 0, 0, count * is_large, names_section * is_large, 0, 0, 0)]
-        body = bytearray(_HEADER.size)
+        body = bytearray(_HEADER_SIZE)
         for name, each in zip(names[1:], self.sections[1:], strict=True):
             body += bytes(-len(body) % min(max(each.alignment, 1), 64))
             place = (0, len(body), each.zeros or len(each.data))
@@ -137,38 +138,37 @@ class ElfObject:
             rows.append(_SECTION.pack(name, each.kind, each.flags, *place, *rest))
             body += each.data
         body += bytes(-len(body) % 8)
-        counts = (0, _EXTENDED) if is_large else (count, names_section)
-        sizes = (_HEADER.size, 0, 0, _SECTION.size)
-        start = (self._identity, 1, self.machine, 1, 0, 0, len(body), self._flags)
-        _HEADER.pack_into(body, 0, *start, *sizes, *counts)
+        header = elf.FileHeader(
+            kind=elf.OBJECT,
+            machine=self.machine,
+            version=1,
+            entry=0,
+            segments_offset=0,
+            sections_offset=len(body),
+            flags=self._flags,
+            size=_HEADER_SIZE,
+            segment_size=0,
+            segment_count=0,
+            section_size=_SECTION.size,
+            section_count=count,
+            names_index=names_section,
+        )
+        if is_large:  # the first row has them
+            header = header._replace(section_count=0, names_index=elf.EXTENDED)
+        identity = self._identity.ljust(elf.IDENTITY_SIZE, b"\0")
+        body[:_HEADER_SIZE] = identity + struct.pack(elf.FILE_HEADER, *header)
         return b"".join([body, *rows])
 
     def _of_kind(self, kind: int) -> list[Section]:
         return [section for section in self.sections if section.kind == kind]
 
-    def _read_symbols(self) -> Iterator[Symbol]:
-        if not self._of_kind(SYMTAB):  # an empty source may have none
-            self.add_section(
-                Section(
-                    ".symtab",
-                    SYMTAB,
-                    0,
-                    bytes(_SYMBOL.size),
-                    8,
-                    self._names_section,
-                    1,
-                    _SYMBOL.size,
-                )
-            )
-        [table] = self._of_kind(SYMTAB)
-        names = self.sections[table.link].data
-        for number, row in enumerate(_SYMBOL.iter_unpack(table.data)):
-            name, info, other, section, value, size = row
-            if section == _EXTENDED:
+    def _read_symbols(self, file: elf.Elf, table: elf.Section) -> Iterator[Symbol]:
+        for number, (name, info, other, section, value, size) in enumerate(file.symbols_in(table)):
+            if section == elf.EXTENDED:
                 [section] = struct.unpack_from("<I", self._extended.data, 4 * number)
             elif section >= _RESERVED:
                 section -= 0x10000
-            yield Symbol(_string(names, name), info >> 4, info & 15, other, section, value, size)
+            yield Symbol(name, info >> 4, info & 15, other, section, value, size)
 
     @functools.cached_property
     def _extended(self) -> Section:
@@ -183,7 +183,7 @@ class ElfObject:
                 _add_string(names, each.name),
                 each.binding << 4 | each.kind,
                 each.other,
-                _EXTENDED if each.section >= _RESERVED else each.section % 0x10000,
+                elf.EXTENDED if each.section >= _RESERVED else each.section % 0x10000,
                 each.value,
                 each.size,
             )
@@ -210,8 +210,25 @@ class ElfObject:
             )
 
 
-def _string(table: bytes, start: int) -> str:
-    return table[start : table.index(0, start)].decode(errors="surrogateescape")
+def _editable(section: elf.Section, file: elf.Elf) -> Section:
+    editable = Section(
+        section.name,
+        section.kind,
+        section.flags,
+        alignment=section.alignment,
+        link=section.link,
+        info=section.info,
+        entry_size=section.entry_size,
+    )
+    if section.kind == elf.NO_BITS:
+        editable.zeros = section.size
+    else:
+        editable.data = file.data.read(section.offset, section.size)
+    return editable
+
+
+def _symbol_table(names: int) -> Section:
+    return Section(".symtab", SYMTAB, alignment=8, link=names, info=1, entry_size=_SYMBOL.size)
 
 
 def _add_string(table: bytearray, text: str) -> int:

@@ -4,7 +4,6 @@ import mmap
 import struct
 from collections.abc import Iterator
 
-_LONGEST_NAME = 512
 _ROWS_AT_ONCE = 1 << 14
 
 
@@ -57,7 +56,11 @@ class Span:
             chunk = table.read(first * width, min(_ROWS_AT_ONCE, count - first) * width)
             yield from struct.iter_unpack(layout, chunk)
 
-    def string(self, offset: int) -> str:
-        """A long name is cut, since only short ones mean anything here."""
-        start, end = self._start + offset, self._start + min(offset + _LONGEST_NAME, self._size)
-        return self._data[start:end].partition(b"\0")[0].decode(errors="replace")
+    def string(self, offset: int, longest: int) -> str:
+        """Up to the next zero byte. Any bytes can be had back from it."""
+        start = self._start + offset
+        limit = self._start + min(offset + longest, self._size)
+        end = self._data.find(b"\0", start, limit)
+        if end < 0:
+            end = limit
+        return self._data[start:end].decode(errors="surrogateescape")
