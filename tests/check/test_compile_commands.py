@@ -62,7 +62,7 @@ def test_a_file_that_is_no_database_is_refused(text):
 
 
 def test_a_hip_list_with_an_unknown_word_is_not_judged(check):
-    command = "clang++ -x hip --offload-arch=gfx1030,amdgcnspirv -c k.hip"
+    command = "clang++ -x hip --offload-arch=gfx1030,gfx110X-all -c k.hip"
     entry = {"directory": ".", "file": "k.hip", "command": command}
     tools.tree(".", {"compile_commands.json": json.dumps([entry])})
     assert check("compile_commands.json", "--gpu", "MI210")["verdict"] == "not-judged"

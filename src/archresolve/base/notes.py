@@ -7,13 +7,36 @@ Severity = Literal["note", "warning", "error"]
 _F = TypeVar("_F", bound="Fix")
 
 
-class Note(NamedTuple):
-    """A decision that is not the obvious one, or a reason why there is no answer."""
-
+class _NoteFields(NamedTuple):
     severity: Severity
     code: str
     message: str
     fix: str
+
+
+class Note(_NoteFields):
+    """A decision that is not the obvious one, or a reason why there is no answer."""
+
+    # What it is about, from the general to the particular: ("cuda", "H100 (sm_90)"). It is no
+    # field, since programs unpack the four that there are, and JSON has them as keys.
+    subject: tuple[str, ...] = ()
+
+    def about(self, *subject: object) -> "Note":
+        """The same note, with these words before those of its subject."""
+        copy = Note(*self)
+        copy.subject = (*map(str, subject), *self.subject)
+        return copy
+
+    def is_about(self, part: str) -> bool:
+        return self.subject[:1] == (part,)
+
+    @property
+    def key(self) -> str:
+        """The same for two notes that say the same thing, in whatever words."""
+        return "|".join([self.severity, self.code, *self.subject])
+
+    def _replace(self, **fields: object) -> "Note":
+        return Note(**{**self._asdict(), **fields}).about(*self.subject)
 
     def __str__(self) -> str:
         first, *rest = printable(self.message).split("\n")
@@ -76,6 +99,7 @@ class ResolveError(Exception):
     """The request cannot be met. ``notes`` holds every reason and ``code`` names the first."""
 
     status = 1
+    part = ""  # of the answer, where the resolver knows which one failed
 
     def __init__(self, *notes: Note) -> None:
         super().__init__(*notes)
@@ -107,7 +131,22 @@ def error(code: str, message: str, fix: str) -> Note:
 def left_out(failure: Note) -> Note:
     """The error about one card, as a warning, since the build has other cards to serve."""
     message = f"{failure.message}\nIt is left out: the build will not run on it."
-    return warning(failure.code, message, failure.fix)
+    return failure._replace(severity="warning", message=message)
+
+
+def as_warnings(notes: Iterable[Note]) -> list[Note]:
+    return [each._replace(severity="warning") for each in notes]
+
+
+def distinct(notes: Iterable[Note], said: Iterable[str] = ()) -> list[Note]:
+    """Each note once, and none whose key is among those that were ``said`` already."""
+    seen = set(said)
+    kept = []
+    for each in notes:
+        if each.key not in seen:
+            seen.add(each.key)
+            kept.append(each)
+    return kept
 
 
 def unmet(code: str, message: str, fix: str) -> ResolveError:

@@ -8,7 +8,7 @@ from ..base.notes import rebuild_with, some
 from ..binaries import elf as elf_format
 from ..binaries.elf import Elf
 from ..binaries.steps import Fault
-from ..cpu.features import Family, Features
+from ..cpu.features import Decoder, Family, Features
 from ..cpu.model import PASS_THROUGH, family_name
 from ..cpu.x86 import X86_64
 from .functions import Dense
@@ -49,9 +49,9 @@ def judge(elf: Elf, processor: Processor) -> Finding:
 
     if family is X86_64 and (missing := _noted_features(elf, family) - features):
         return failure(Grade.FAILS, "isa-note", missing, "the loader will refuse it")
-    if not importlib.util.find_spec("iced_x86" if family is X86_64 else "capstone"):
-        return unless_guarded(_without_decoder(processor))
-    fault, dense = _read_x86(elf, features) if family is X86_64 else _read_aarch64(elf, features)
+    if not importlib.util.find_spec(family.decoder.value.replace("-", "_")):
+        return unless_guarded(_without_decoder(processor, family.decoder))
+    fault, dense = _read(elf, features, family.decoder)
     if fault:
         how = f"loading it runs `{fault.instruction}` at {fault.address:#x}"
         found = failure(Grade.FAILS, "load-path", fault.missing, how)
@@ -60,6 +60,14 @@ def judge(elf: Elf, processor: Processor) -> Finding:
         return failure(Grade.PROBABLY_FAILS, dense.evidence, dense.missing, dense.how)
     clean = Finding("cpu", processor.label, Grade.NOTHING_FOUND, "none", "nothing found")
     return unless_guarded(clean)
+
+
+def _read(elf: Elf, features: Features, decoder: Decoder) -> tuple[Fault | None, Dense | None]:
+    match decoder:
+        case Decoder.ICED_X86:
+            return _read_x86(elf, features)
+        case Decoder.CAPSTONE_ARM64:
+            return _read_aarch64(elf, features)
 
 
 def _read_x86(elf: Elf, features: Features) -> tuple[Fault | None, Dense | None]:
@@ -78,13 +86,11 @@ def _read_aarch64(elf: Elf, features: Features) -> tuple[Fault | None, Dense | N
     return fault, None if fault else density_aarch64.probable_lack(elf, features)
 
 
-def _without_decoder(processor: Processor) -> Finding:
-    if processor.family is not X86_64:
-        return processor.not_judged("capstone is not installed", NO_DECODER)
-    why = "iced-x86 is not installed"
-    if family_name(platform.machine()) == X86_64.name:
-        return processor.not_judged(why, NO_DECODER)
-    return processor.not_judged(why)  # it has no wheel for this machine, so no install would help
+def _without_decoder(processor: Processor, decoder: Decoder) -> Finding:
+    why = f"{decoder.value} is not installed"
+    if decoder is Decoder.ICED_X86 and family_name(platform.machine()) != X86_64.name:
+        return processor.not_judged(why)  # it has no wheel for this machine
+    return processor.not_judged(why, NO_DECODER)
 
 
 def _guarded_features(elf: Elf) -> Features:

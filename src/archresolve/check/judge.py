@@ -11,7 +11,6 @@ from ..binaries import bundle, elf, fatbin, pe
 from ..binaries.elf import Elf
 from ..binaries.fatbin import Container
 from ..binaries.reader import Damaged, Span
-from ..cpu.x86 import X86_64
 from ..hip.targets import HipTargets
 from . import cuda, hip, inputs
 from .alternatives import mark_optional
@@ -68,8 +67,8 @@ def examine(name: str, destination: Destination, progress: ProgressFactory) -> E
             except Damaged as reason:
                 errors += inputs.damaged(item.name, reason).notes
     if any(finding.evidence == NO_DECODER for file in files for finding in file.findings):
-        is_x86 = destination.processor and destination.processor.family is X86_64
-        package = "iced-x86" if is_x86 else "capstone"
+        assert destination.processor and destination.processor.family
+        package = destination.processor.family.decoder.value
         message = f"judging CPU code needs the {package} package, from the `check` extra"
         errors.append(error("missing-package", message, f"python3 -m pip install {package}"))
     return Examined(name, mark_optional(files), errors)

@@ -6,6 +6,7 @@ from .. import resolver
 from ..base.notes import Note, warning
 from ..base.system import System
 from ..cpu import compiler, guard
+from ..cpu.model import FAMILIES
 from ..cuda import advice
 from ..cuda.parse import parse_targets
 from ..cuda.plan import CudaPlan
@@ -111,7 +112,8 @@ def guard_files(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
     cxx = compiler.find(query.cxx, None, system)
     flags: Sequence[str] = ()
     if cxx and not cxx.is_msvc:
-        flags = guard.GUARD_FLAGS.get(compiler_family(request.cpu, cxx), ())
+        if family := FAMILIES.get(compiler_family(request.cpu, cxx)):
+            flags = guard.flags_for(family)
         if cxx.family == "x86-64" and flags and compiler.accepts(cxx, guard.NO_APX, system):
             flags = (*flags, guard.NO_APX)
     return Reply(guard_table=guard.render(), guard_flags=flags), ()

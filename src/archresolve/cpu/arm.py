@@ -1,6 +1,6 @@
 """The aarch64 features. Bits are those of Linux's HWCAP (0 to 63) and HWCAP2 (64 and up)."""
 
-from .features import Bit, Family, Feature
+from .features import Bit, Decoder, Family, Feature, Spelling
 
 _LEVEL_ONLY = {"dcpop", "jscvt", "fcma", "pauth", "flagm", "rcpc2", "sb", "frintts"}
 _LEVEL_ONLY |= {"ecv", "wfxt", "hbc", "faminmax", "lut"}
@@ -81,5 +81,10 @@ AARCH64 = Family(
         "armv9.5-a": "armv9.4-a faminmax lut",
     },
     portable="armv8-a",
+    spellings=(Spelling.SUFFIXES, Spelling.SUFFIXES_WITH_FP16FML),
+    cpu_option="-mcpu",
+    decoder=Decoder.CAPSTONE_ARM64,
+    macro="__aarch64__",
+    baseline_flags=("-march=armv8-a",),
 )
 # fmt: on

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from ..base.notes import ResolveError, bad_input, setting, suggest, unmet
 from ..base.system import Output, System, Task
 from ..settings.values import SettingValue
-from .features import Family, Features
-from .flags import MSVC_STEPS, Flags, Spelling, features_of_step, spell, spell_for_msvc
+from .arm import AARCH64
+from .features import Family, Features, Spelling
+from .flags import MSVC_STEPS, Flags, features_of_step, spell, spell_for_msvc
 from .model import Compiler, Dialect, family_name
 from .x86 import X86_64
 
@@ -70,12 +71,11 @@ class Native(NamedTuple):
     other_features: tuple[str, ...] = ()  # as flags: those that have no row in our table
 
 
-def ask_native(compiler: Compiler, system: System) -> Native:
-    is_x86 = compiler.family == X86_64.name
-    flag = "-march=native" if is_x86 else "-mcpu=native"
+def ask_native(compiler: Compiler, family: Family, system: System) -> Native:
+    flag = f"{family.cpu_option}=native"
     said = system.run([*compiler.command, flag, "-###", "-E", "-x", compiler.language, "-"]).err
     others = []
-    if is_x86:
+    if family is X86_64:
         listed = re.findall(r'(?: -m(?!no-)|"-target-feature" "\+)([a-z][\w.-]*)(?=[\s"])', said)
         names = (name for name in listed if not X86_64.lookup(name) and name not in _ALWAYS_ON)
         others = [f"-m{name}" for name in dict.fromkeys(names)]
@@ -173,7 +173,7 @@ class _Trial:
     def confirm(self, wanted: Features, native: Native) -> Flags:
         """The most of ``wanted`` that can be had. Usually the first attempt is the answer."""
         family = self._family
-        flags = spell(family, family.level_of(wanted), wanted)
+        flags = spell(family, family.level_of(wanted), wanted, family.spellings[0])
         more = (*native.tuning, *native.other_features)
         refusal = self._refusal(flags, wanted, more)
         if refusal is None:
@@ -192,7 +192,7 @@ class _Trial:
 
     def with_crypto(self, flags: Flags) -> Flags:
         """Up to gcc 12, +aes+sha2 gives the instructions, but their intrinsics ask for +crypto."""
-        if self._family is X86_64 or not flags.features >= {"aes", "sha2"}:
+        if self._family is not AARCH64 or not flags.features >= {"aes", "sha2"}:
             return flags
         if self._failure(flags.options, _HAS_CRYPTO) is None:
             return flags
@@ -220,9 +220,8 @@ class _Trial:
     def _highest_level(self, wanted: Features) -> tuple[Flags, Spelling]:
         family = self._family
         refusal = Output()
-        other = Spelling.UNNAMED_LEVEL if family is X86_64 else Spelling.WITH_FP16FML
         for level, features in reversed(family.levels.items()):
-            for spelling in (Spelling.USUAL, other):
+            for spelling in family.spellings:
                 if features <= wanted:
                     flags = spell(family, level, features, spelling)
                     if (failed := self._refusal(flags, None)) is None:

@@ -56,7 +56,9 @@ def settle(
         flags = confirmed
         notes = _dropped(wanted.features, flags, request, family, compiler)
     else:
-        flags = spell(family, family.level_of(wanted.features), wanted.features)
+        flags = spell(
+            family, family.level_of(wanted.features), wanted.features, family.spellings[0]
+        )
         message = f"there is no C++ compiler for {family.name} here to confirm the flags"
         notes = [
             note("cpu-flags-unconfirmed", message, "install one, or " + setting("cxx", "PATH"))
@@ -93,9 +95,9 @@ def _dropped(
     if compiler.is_msvc:
         message = f"{compiler} has no /arch: for {', '.join(dropped)}"
         no_fix = "none needed: code can use their intrinsics without a flag under MSVC"
-        return [note("cpu-features-dropped", message, no_fix)]
+        return [note("cpu-features-dropped", message, no_fix).about(compiler)]
     for spec, given in request.minimums:
         if spec.get(family, frozenset()).intersection(dropped):
             raise unmet("compiler-below-minimum", f"{cause}, and the project needs {given}", fix)
     report = warning if request.mode is Mode.EXPLICIT else note
-    return [report("cpu-features-dropped", f"{cause}; building without", fix)]
+    return [report("cpu-features-dropped", f"{cause}; building without", fix).about(compiler)]

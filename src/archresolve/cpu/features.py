@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from enum import Enum, auto
 from typing import NamedTuple
 
 Features = frozenset[str]
@@ -28,15 +29,49 @@ class Feature(NamedTuple):
     in_cpuinfo: bool = True  # False: Linux does not list it, so its absence says nothing
 
 
+class Spelling(Enum):
+    """A way to write a level and its extras as flags."""
+
+    SWITCHES = auto()  # -march=x86-64-v3 -maes
+    SWITCHES_FROM_BASELINE = auto()  # before gcc 11 and clang 12 the x86-64 levels have no names
+    SUFFIXES = auto()  # -march=armv8.2-a+dotprod
+    SUFFIXES_WITH_FP16FML = auto()  # clang's armv9-a lacks it, and gcc's has it
+
+
+class Decoder(Enum):
+    """The library that decodes a family's instructions. The value is its package."""
+
+    ICED_X86 = "iced-x86"
+    CAPSTONE_ARM64 = "capstone"
+
+
 def _key(word: str) -> str:
     return re.sub(r"[-_.]", "", word.lower())
 
 
 class Family:
     def __init__(
-        self, name: str, features: Iterable[Feature], levels: Mapping[str, str], portable: str
+        self,
+        name: str,
+        features: Iterable[Feature],
+        levels: Mapping[str, str],
+        *,
+        portable: str,
+        spellings: tuple[Spelling, ...],
+        cpu_option: str,
+        decoder: Decoder,
+        macro: str,
+        baseline_flags: tuple[str, ...],
     ) -> None:
-        """Each level names what it adds; a level named there stands for its features."""
+        """Each level names what it adds; a level named there stands for its features.
+
+        Nothing has a default, so that a new family cannot take another's ways by accident.
+        """
+        self.spellings = spellings  # the usual one first
+        self.cpu_option = cpu_option  # the one that takes a CPU's name, or `native`
+        self.decoder = decoder
+        self.macro = macro  # that compilers define for it
+        self.baseline_flags = baseline_flags  # they undo any earlier flag, for integer code
         self.name, self.portable = name, portable
         self.features = {feature.name: feature for feature in features}
         self._names = {

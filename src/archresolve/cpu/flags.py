@@ -1,11 +1,9 @@
 """Spelling a set of features as flags."""
 
 from collections.abc import Callable
-from enum import Enum, auto
 from typing import NamedTuple
 
-from .arm import AARCH64
-from .features import Family, Features
+from .features import Family, Features, Spelling
 from .x86 import X86_64
 
 _V2, _V3, _V4 = (X86_64.levels[f"x86-64-v{n}"] for n in (2, 3, 4))
@@ -33,24 +31,20 @@ class Flags(NamedTuple):
     options: tuple[str, ...]
 
 
-class Spelling(Enum):
-    USUAL = auto()
-    UNNAMED_LEVEL = auto()  # before gcc 11 and clang 12 the x86-64 levels have no names
-    WITH_FP16FML = auto()  # clang's armv9-a lacks it, and gcc's has it
-
-
-def spell(
-    family: Family, level: str, features: Features, spelling: Spelling = Spelling.USUAL
-) -> Flags:
-    """The level, plus one flag for each extra."""
-    base = family.baseline if spelling is Spelling.UNNAMED_LEVEL else level
+def spell(family: Family, level: str, features: Features, spelling: Spelling) -> Flags:
+    """The level, plus one flag or suffix for each extra."""
+    base = level
+    if spelling is Spelling.SWITCHES_FROM_BASELINE:
+        base = family.baseline
     extras = family.extras(base, features)
-    if spelling is Spelling.WITH_FP16FML and "fp16fml" in family.levels[level]:
+    if spelling is Spelling.SUFFIXES_WITH_FP16FML and "fp16fml" in family.levels[level]:
         extras.insert(0, "fp16fml")
     turned_on = family.levels[base].union(extras)
-    if family is AARCH64:
-        return Flags(level, turned_on, ("-march=" + "+".join([base, *extras]),))
-    return Flags(level, turned_on, (f"-march={base}", *(f"-m{name}" for name in extras)))
+    match spelling:
+        case Spelling.SUFFIXES | Spelling.SUFFIXES_WITH_FP16FML:
+            return Flags(level, turned_on, ("-march=" + "+".join([base, *extras]),))
+        case Spelling.SWITCHES | Spelling.SWITCHES_FROM_BASELINE:
+            return Flags(level, turned_on, (f"-march={base}", *(f"-m{name}" for name in extras)))
 
 
 def spell_for_msvc(family: Family, features: Features, has_step: Callable[[str], bool]) -> Flags:

@@ -11,7 +11,6 @@ from .arm import AARCH64
 from .features import Features
 from .model import FAMILIES, family_name
 from .request import NamedCpu
-from .x86 import X86_64
 
 
 def look_up(
@@ -22,10 +21,10 @@ def look_up(
         return None
     found = compiler.find(command, cxx, system)
     if found and not found.is_msvc and (family := FAMILIES.get(found.family)):
-        flag = f"-march={name}" if family is X86_64 else f"-mcpu={name}"
+        flag = f"{family.cpu_option}={name}"
         with contextlib.suppress(ResolveError):  # it does not know the name
             features = compiler.features_of(found, family, [flag], "the cpu setting", system)
-            if family is not X86_64:  # several features of a level have no macro
+            if family is AARCH64:  # several features of a level have no macro
                 said = system.run([*found.command, flag, "-v", "-S", "-o", "-", "-x", "c++", "-"])
                 features |= _arm_levels(said.out + said.err)
             return NamedCpu(family, features, (f"-mtune={name}",))

@@ -120,7 +120,7 @@ def coverage(
     fix = "if it has to run there, " + setting("cpu", "native")
     if any(cpu.is_generic_model and label in lacking for cpu, label in cpus.items()):
         fix += f", or {PASS_THROUGH}"
-    return (report("cpu-not-covered", message, fix),)
+    return (report("cpu-not-covered", message, fix).about(what),)
 
 
 def flags_above_level(
@@ -133,7 +133,7 @@ def flags_above_level(
         return []
     message = f"{origin} turns on {some(beyond, 8)}, beyond {family.describe(features)}"
     fix = f"remove the flag from {origin}"
-    return [warning("cpu-flag-beyond-level", message, fix)]
+    return [warning("cpu-flag-beyond-level", message, fix).about(origin)]
 
 
 def _names(family: Family, features: Features) -> str:

@@ -1,6 +1,6 @@
 """The x86-64 features. CPUID bits are those of the Intel and AMD manuals; levels, the psABI's."""
 
-from .features import Bit, Family, Feature
+from .features import Bit, Decoder, Family, Feature, Spelling
 
 EAX, EBX, ECX, EDX = range(4)
 EXTENDED = 0x80000000
@@ -107,5 +107,12 @@ X86_64 = Family(
         "x86-64-v4": "x86-64-v3 avx512f avx512bw avx512cd avx512dq avx512vl",
     },
     portable="x86-64-v2",
+    spellings=(Spelling.SWITCHES, Spelling.SWITCHES_FROM_BASELINE),
+    cpu_option="-march",
+    decoder=Decoder.ICED_X86,
+    macro="__x86_64__",
+    # A later -march does not undo an -m flag.
+    baseline_flags=("-march=x86-64", "-mno-sse3", "-mno-bmi", "-mno-bmi2", "-mno-lzcnt",
+                    "-mno-movbe", "-mno-popcnt", "-mno-tbm"),
 )
 # fmt: on

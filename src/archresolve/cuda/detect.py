@@ -181,12 +181,12 @@ def _card(answer: dict[str, Any]) -> Card:
 def _slow(method: str, reason: str) -> Missed:
     fix = f"if the machine is busy, allow more seconds with {TIMEOUT}=30 in the environment; "
     fix += "if not, run nvidia-smi to see the driver's state"
-    return Missed(reason, note("gpu-route-failed", f"{method} failed: {reason}", fix))
+    return Missed(reason, note("gpu-route-failed", f"{method} failed: {reason}", fix).about(method))
 
 
 def _broken(method: str, reason: str) -> Missed:
     fix = "run nvidia-smi to see the driver's state; to skip detection, " + setting("gpu", "NAME")
-    return Missed(reason, note("gpu-route-failed", f"{method} failed: {reason}", fix))
+    return Missed(reason, note("gpu-route-failed", f"{method} failed: {reason}", fix).about(method))
 
 
 def _identify(name: str, pci_device: int | None = None) -> Capability | None:

@@ -43,7 +43,7 @@ def choose_host(toolkit: Toolkit, build: GpuBuild, system: System) -> Host:
     fix = f"set {variable}={other}" if other else f"install {wanted} and set {variable} to it"
     if variable == "-ccbin":
         fix = f"have the project give nvcc -ccbin {other or wanted}"
-    return Host(compiler, notes=(warning("host-refused", cause, fix),))
+    return Host(compiler, notes=(warning("host-refused", cause, fix).about(compiler),))
 
 
 def refusal_of(toolkit: Toolkit, compiler: str, system: System) -> str | None:

@@ -78,7 +78,7 @@ def rejected(
         fix = f"{edit}, or " + install(span.last, or_newer=False)
     else:
         fix = f"{edit}, or " + install(span.first, or_newer=True)
-    return error("target-rejected", cause, fix)
+    return error("target-rejected", cause, fix).about(target.name)
 
 
 def mistaken_for_a_version(
@@ -115,11 +115,11 @@ def against_drivers(
         detail = (
             'Programs fail with "CUDA driver version is insufficient for CUDA runtime version".'
         )
-        notes.append(warning("driver-too-old", f"{cause}\n{detail}", fix))
+        notes.append(warning("driver-too-old", f"{cause}\n{detail}", fix).about(toolkit))
     if without_ptx:
         cause, fix = _old_driver(without_ptx, toolkit, release)
         detail = 'The card gets only PTX, which fails with error 222, "unsupported toolchain".'
-        notes.append(warning("driver-too-old-for-ptx", f"{cause}\n{detail}", fix))
+        notes.append(warning("driver-too-old-for-ptx", f"{cause}\n{detail}", fix).about(toolkit))
     return notes
 
 

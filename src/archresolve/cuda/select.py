@@ -24,11 +24,11 @@ def for_cards(
     for gpu in gpus:
         best = best_for(gpu.capability, limits.allowed(_buildable(gpu.capability, toolkit)))
         if best is None:
-            notes.append(messages.unserved(gpu, toolkit, limits))
+            notes.append(messages.unserved(gpu, toolkit, limits).about(gpu.label))
         else:
             targets.append(best)
             if not best.capability.is_same_chip(gpu.capability):
-                notes.append(messages.inexact(gpu, best, toolkit))
+                notes.append(messages.inexact(gpu, best, toolkit).about(gpu.label))
     if not targets:
         raise ResolveError(*notes)
     notes = [left_out(each) if each.severity == "error" else each for each in notes]
@@ -110,7 +110,7 @@ def coverage(targets: CudaTargets, origin: str, gpus: Sequence[TargetGpu]) -> li
                 f"{targets} (from {origin}) does not run on {gpu.label}\n"
                 'There it fails with "no kernel image is available for execution on the device".'
             )
-            notes.append(warning("gpu-not-covered", message, fix))
+            notes.append(warning("gpu-not-covered", message, fix).about(gpu.label, origin))
         elif not any(
             t.machine_code_runs_on(capability) or t.capability == capability for t in targets
         ):
@@ -118,7 +118,7 @@ def coverage(targets: CudaTargets, origin: str, gpus: Sequence[TargetGpu]) -> li
                 f"{targets} (from {origin}) serves {gpu.label} only through older PTX\n"
                 "The driver compiles that at the first start, and it cannot use newer instructions."
             )
-            notes.append(warning("ptx-only", message, fix))
+            notes.append(warning("ptx-only", message, fix).about(gpu.label, origin))
     return notes
 
 

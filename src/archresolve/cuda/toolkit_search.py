@@ -59,11 +59,8 @@ class ToolkitSearch:
         for path, answer in self._answers.items():
             if isinstance(answer, Missed):
                 message = f"{path} is not a working nvcc: {answer.reason}"
-                self.notes.append(
-                    warning(
-                        "broken-compiler", message, "reinstall it, or " + setting("nvcc", "PATH")
-                    )
-                )
+                fix = "reinstall it, or " + setting("nvcc", "PATH")
+                self.notes.append(warning("broken-compiler", message, fix).about(path))
         if toolkit is None:
             if self.notes:
                 raise ResolveError(self.notes[0])

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .plan import CudaPlan
 
 __all__ = [
+    "COMPILER_SETTING",
     "IS_IN_EVERY_SNAPSHOT",
     "IS_QUICK_TO_DETECT",
     "LISTING_COMMAND",
@@ -42,6 +43,7 @@ __all__ = [
 NAME = "cuda"
 TITLE = "CUDA"
 MAKER = "NVIDIA"
+COMPILER_SETTING = "nvcc"
 SNAPSHOT_KEY = "nvidia"
 IS_IN_EVERY_SNAPSHOT = True
 IS_QUICK_TO_DETECT = False

@@ -9,6 +9,8 @@ from ..base.notes import Note
 from ..base.system import System, Task
 from ..output.report import Row, chosen_rows, machine_rows, neuware_rows
 from ..resolver.attempt import attempt
+from ..resolver.decide import as_errors
+from ..resolver.facts import DEVICES
 from ..settings.values import Settings
 from . import compilers, cpu, hip
 from .case import Case
@@ -59,22 +61,29 @@ def diagnose(settings: Settings, system: System, step: Callable[[str], None]) ->
 
 def _resolve(settings: Settings, system: System) -> tuple[Case, list[Note]]:
     request = resolver.parse_request(settings, Build(), system)
-    facts, plan, notes = attempt(request, Build(), system, resolver.EVERYTHING)
-    detection = [note for found in facts.gpus.values() for note in found.search.notes]
-    return Case(request, facts, plan, system), list(notes) if plan else [*detection, *notes]
+    tried = attempt(request, Build(), system, {*resolver.EVERYTHING, DEVICES})
+    errors = tried.errors
+    if request.strict and not errors:
+        errors = as_errors(tried.plan.notes)
+    if not errors:
+        return Case(request, tried.facts, tried.plan, system), list(tried.plan.notes)
+    detection: list[Note] = []
+    for name, found in tried.facts.gpus.items():
+        detection += (note.about(name) for note in found.search.notes)
+    return Case(request, tried.facts, None, system), [*detection, *errors]
 
 
 def _graded(notes: Iterable[Note], case: Case) -> list[Note]:
     """Errors first, and each cause once."""
-    graded: dict[object, Note] = {}
+    graded: dict[str, Note] = {}
     asked_for = (name for name, asked in case.request.gpus.items() if asked.implies_use)
     fatal = _FATAL | {_NO_COMPILER[name] for name in asked_for}
     for note in notes:
         if note.code in fatal:
             graded.setdefault(note.code, note._replace(severity="error"))
         elif note.code == "no-gpu":  # which is not a fault
-            graded.setdefault(note, note._replace(severity="note"))
+            graded.setdefault(note.key, note._replace(severity="note"))
         else:
-            graded.setdefault(note, note)
+            graded.setdefault(note.key, note)
     order = ("error", "warning", "note")
     return sorted(graded.values(), key=lambda note: order.index(note.severity))

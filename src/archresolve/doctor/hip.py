@@ -65,4 +65,4 @@ def _compile(hip: HipPlan, compiler: str, case: Case) -> Note | None:
     message = (
         f"{hip.compiler} cannot build a small HIP kernel: {built.complaint.replace(folder, '')}"
     )
-    return error("kernel-does-not-build", message, fix)
+    return error("kernel-does-not-build", message, fix).about("hip")

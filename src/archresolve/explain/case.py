@@ -17,7 +17,7 @@ from ..cuda.toolkit import Toolkit
 from ..hip.model import Card as AmdCard
 from ..machines import files
 from ..resolver.attempt import attempt
-from ..resolver.facts import Facts
+from ..resolver.facts import DEVICES, Facts
 from ..resolver.request import Request
 from ..settings.values import Mode, Rank, Settings, SettingValue
 from .log import Log
@@ -101,9 +101,11 @@ def case_of(log: Log, settings: Settings, system: System) -> Case:
     kept = Settings(value for value in values if value.setting not in ("cuda", "hip", "strict"))
     build = Build(cxx_flags="")
     request = resolver.parse_request(kept, build, system)
-    facts, plan, notes = attempt(request, build, system, ["cuda"])
+    tried = attempt(request, build, system, ["cuda", DEVICES])
+    facts, plan = tried.facts, tried.plan
+    notes: Sequence[Note] = tried.errors or plan.notes
     targets = CudaTargets()
-    if plan and plan.cuda and plan.cuda.is_for_cards:
+    if plan.cuda and plan.cuda.is_for_cards:
         targets = plan.cuda.targets
     gpus, _ = gpus_to_serve(request.gpus["cuda"], facts.fleet.devices("cuda"))
     amd = request.gpus["hip"].cards_to_serve(facts.fleet.devices("hip"))

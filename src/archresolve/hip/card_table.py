@@ -57,5 +57,6 @@ CHIPS = {
 
 # What ROCm 7 supports, on Linux or on Windows.
 PORTABLE = (
-    "gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1101 gfx1102 gfx1150 gfx1151 gfx1200 gfx1201"
+    "gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1101 gfx1102 gfx1103 "
+    "gfx1150 gfx1151 gfx1152 gfx1153 gfx1200 gfx1201"
 )

@@ -8,7 +8,7 @@ from ..settings.values import Mode
 from .card_table import PORTABLE
 from .model import Card, Compiler, Gpus, HipRequest, Toolchains
 from .plan import HipPlan
-from .targets import HipTarget, HipTargets, generic_of
+from .targets import SPIRV, HipTarget, HipTargets, generic_of
 
 NO_COMPILER = note(
     "no-hip-compiler",
@@ -116,6 +116,8 @@ def _for_cards(
     notes, failures = [], []
     for card in cards:
         running = [HipTarget(name) for name in (card.gfx, generic_of(card.gfx)) if name]
+        if request.supported:  # it is slow to start, so only a project that lists it gets it
+            running.append(HipTarget(SPIRV))
         allowed = _allowed(running, request)
         usable = _buildable(allowed, compiler)
         targets += (target for target in usable if target.processor == usable[0].processor)
@@ -123,14 +125,17 @@ def _for_cards(
             limits = " and ".join(str(given) for _, given in request.supported)
             message = f"no target within the project's limits runs on {card}: {limits}"
             fix = "this project cannot run on that card; for another, " + setting("gpu", "NAME")
-            failures.append(error("gpu-not-supported", message, fix))
+            failures.append(error("gpu-not-supported", message, fix).about(card))
         elif compiler and not usable:
             failures.append(
-                error("toolkit-too-old", _lack(compiler, card.gfx, str(card)), _NEWER_ROCM)
+                error("toolkit-too-old", _lack(compiler, card.gfx, str(card)), _NEWER_ROCM).about(
+                    card
+                )
             )
         elif compiler and usable[0] != allowed[0]:
             message = f"{_lack(compiler, card.gfx, str(card))}; using {usable[0]}, which covers it"
-            notes.append(note("generic-target", message, "for its full speed, " + _NEWER_ROCM))
+            fix = "for its full speed, " + _NEWER_ROCM
+            notes.append(note("generic-target", message, fix).about(card))
     if not targets:
         raise ResolveError(*failures)
     notes += map(left_out, failures)
@@ -166,7 +171,7 @@ def coverage(targets: HipTargets, origin: str, cards: Sequence[Card]) -> list[No
             f"{targets} (from {origin}) does not run on {card}\n"
             'There it fails with "invalid device function".',
             f"add {card.gfx} to {origin}, or " + setting("hip", "native"),
-        )
+        ).about(card, origin)
         for card in cards
         if not targets.serve(card.gfx)
     ]

@@ -9,6 +9,7 @@ from ..settings.values import Mode, SettingValue
 if TYPE_CHECKING:
     from .targets import HipTargets
 
+_FIRST_WITH_SPIRV = 19
 _INTEGRATED = ("gfx902", "gfx909", "gfx90c", "gfx1033", "gfx1035", "gfx1036", "gfx1103", "gfx115")
 
 
@@ -67,6 +68,8 @@ class Compiler(NamedTuple):
         return f"clang {self.version}"
 
     def can_build(self, processor: str) -> bool:
+        if processor == "amdgcnspirv":  # it is no processor, so clang does not list it
+            return int(self.version) >= _FIRST_WITH_SPIRV
         return processor in self.known and processor in (self.in_libraries or self.known)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..base.notes import InputError, bad_input, setting
 
 GFX = r"gfx[1-9][0-9]{1,2}[0-9a-f]"
+SPIRV = "amdgcnspirv"  # the runtime compiles it for whichever card it finds
 GENERIC_FLAG = "-mcode-object-version=6"
 
 GENERICS = {
@@ -14,14 +15,17 @@ GENERICS = {
     "gfx9-4-generic": "gfx942 gfx950",
     "gfx10-1-generic": "gfx1010 gfx1011 gfx1012 gfx1013",
     "gfx10-3-generic": "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036",
-    "gfx11-generic": "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153",
+    "gfx11-generic": "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 gfx1154",
+    "gfx11-7-generic": "gfx1170 gfx1171 gfx1172",
     "gfx12-generic": "gfx1200 gfx1201",
+    "gfx12-5-generic": "gfx1250 gfx1251",
+    "gfx13-generic": "gfx1310",
 }
-_TARGET = rf"({GFX}|gfx[0-9]{{1,2}}(?:-[0-9])?-generic)((?::\w+[+-])*)"
+_TARGET = rf"({GFX}|gfx[0-9]{{1,2}}(?:-[0-9])?-generic|{SPIRV})((?::\w+[+-])*)"
 # The chips that lack a mode. One that is newer than this table is left to the compiler.
 _WITHOUT_MODE = {
-    "xnack": r"gfx([67]..|80[235]|103.|11..|120.|10-3-.*|11-.*|12-generic)",
-    "sramecc": r"gfx([678]..|90[0249c]|1[01]..|120.|9-generic|1[01]-.*|12-generic)",
+    "xnack": r"gfx([67]..|80[235]|103.|11..|120.|10-3-.*|11-.*|12-generic)|" + SPIRV,
+    "sramecc": r"gfx([678]..|90[0249c]|1[01]..|120.|9-generic|1[01]-.*|12-generic)|" + SPIRV,
 }
 
 
@@ -38,10 +42,12 @@ class HipTarget(NamedTuple):
 
     @property
     def chips(self) -> list[str]:
+        if self.processor == SPIRV:
+            return []
         return GENERICS.get(self.processor, self.processor).split()
 
     def runs_on(self, gfx: str) -> bool:
-        return gfx in self.chips
+        return self.processor == SPIRV or gfx in self.chips
 
 
 class HipTargets(tuple[HipTarget, ...]):

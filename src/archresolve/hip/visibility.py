@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from ..base.notes import Note, note, setting, some, warning
+from ..base.notes import Note, distinct, note, setting, some, warning
 from .model import Card, Gpus
 from .targets import gfx_of
 
@@ -26,14 +26,14 @@ def narrow(gpus: Gpus, env: Mapping[str, str]) -> tuple[Gpus, list[Note]]:
         presented, said = _as_presented(card, env)
         overridden.append(presented)
         notes += said
-    return Gpus(tuple(overridden)), list(dict.fromkeys(notes))
+    return Gpus(tuple(overridden)), distinct(notes)
 
 
 def _shown_by(variable: str, value: str, cards: list[Card]) -> tuple[list[Card], list[Note]]:
     name_them = "to build for others, " + setting("gpu", "NAME")
     if any(card.node is None for card in cards):  # only the driver knows their order
         message = f"{variable} cannot be matched to the AMD cards, so all of them count"
-        return cards, [note("visible-devices-unclear", message, name_them)]
+        return cards, [note("visible-devices-unclear", message, name_them).about(variable)]
     shown = []
     for entry in (entry.strip() for entry in value.split(",")):
         matching = [card for card in cards if len(entry) > 4 and card.uuid.startswith(entry)]
@@ -44,10 +44,12 @@ def _shown_by(variable: str, value: str, cards: list[Card]) -> tuple[list[Card],
         shown += matching
     if not shown:
         message = f"{variable} hides every AMD card, so all of them count"
-        return cards, [note("visible-devices-none", message, name_them)]
+        return cards, [note("visible-devices-none", message, name_them).about(variable)]
     if hidden := some(str(card) for card in cards if card.gfx not in {each.gfx for each in shown}):
         message = f"{variable} hides {hidden}, which is not built for"
-        return shown, [note("visible-devices", message, "unset it to build for every card")]
+        return shown, [
+            note("visible-devices", message, "unset it to build for every card").about(variable)
+        ]
     return shown, []
 
 
@@ -69,10 +71,11 @@ def _as_presented(card: Card, env: Mapping[str, str]) -> tuple[Card, list[Note]]
     version = re.fullmatch(r"([0-9]{1,2})\.([0-9]{1,2})\.([0-9]{1,2})", env[variable].strip())
     if version is None:
         message = f"{variable}={env[variable]!r} is not valid, so ROCm finds no GPU"
-        return card, [warning("gfx-override", message, "write three numbers, such as 10.3.0")]
+        fix = "write three numbers, such as 10.3.0"
+        return card, [warning("gfx-override", message, fix).about(variable)]
     gfx = gfx_of(*map(int, version.groups()))
     if gfx == card.gfx:
         return card, []
     message = f"{variable} presents {card} as {gfx}, so that is built for"
     fix = "keep it set when you run; or unset it, and build again for the card itself"
-    return card._replace(gfx=gfx), [note("gfx-override", message, fix)]
+    return card._replace(gfx=gfx), [note("gfx-override", message, fix).about(card)]

@@ -40,7 +40,7 @@ def read_fleet(files: Sequence[SettingValue]) -> Fleet:
             raise bad_input("bad-machine-file", message, _HOW)
         if cut_short:
             message = f"the CPU flags in {name} are cut short; only those that it shows count"
-            notes.append(warning("machine-cut-short", message, _HOW))
+            notes.append(warning("machine-cut-short", message, _HOW).about(given.text))
         machines += found + pasted
     _refuse_mixed_families(machines)
     return Fleet(tuple(machines), described=True, notes=tuple(notes))

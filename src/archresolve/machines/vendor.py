@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from ..base.build import GpuBuild, Purpose
 from ..base.notes import InputError, Note, bad_input
 from ..base.search import Search
-from ..settings.values import Mode, Settings
+from ..settings.values import Mode, Settings, SettingValue
 
 if TYPE_CHECKING:
     from ..base.system import System
@@ -26,6 +26,9 @@ class Card(Protocol):
 class GpuRequest(Protocol):
     @property
     def mode(self) -> Mode: ...
+
+    @property
+    def chosen_by(self) -> SettingValue | None: ...
 
     @property
     def cards(self) -> Sequence[object]:
@@ -56,6 +59,7 @@ class Vendor(Protocol):
     NAME: str  # the setting, the attribute of Plan and the JSON key
     TITLE: str
     MAKER: str
+    COMPILER_SETTING: str
     SNAPSHOT_KEY: str
     IS_IN_EVERY_SNAPSHOT: bool  # if not, only in that of a machine with such a card
     IS_QUICK_TO_DETECT: bool  # no driver is asked

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from ..base.notes import Note, ResolveError, note, setting, some, warning
+from ..base.notes import Note, ResolveError, distinct, note, setting, some, warning
 from ..machines.model import Fleet
 from ..machines.vendor import Vendor
 from ..settings.values import Mode
 from . import cpu
-from .facts import CPU, Facts
+from .facts import CPU, REQUIRES, Facts, working_on
 from .plan import Plan
 from .request import Request
 
@@ -16,18 +16,23 @@ _ONLY_IN_USE = ("gfx-override",)
 
 
 def decide(request: Request, facts: Facts) -> Plan:
-    notes = [*facts.environment_notes, *(facts.described.notes if facts.described else ())]
-    cpu_plan, cpu_notes = cpu.settle(request, facts)
-    notes += cpu_notes
+    notes = list(facts.environment_notes)
+    if facts.described:
+        notes += facts.described.notes
+    with working_on(CPU):
+        cpu_plan, cpu_notes = cpu.settle(request, facts)
+    notes += (each.about(CPU) for each in cpu_notes)
     gpus = {}
     for vendor in request.vendors:
         if facts.gpus[vendor.NAME].toolchains is not None:
-            gpus[vendor.NAME], gpu_notes = _gpu_plan(vendor, request, facts)
-            notes += gpu_notes
+            with working_on(vendor.NAME):
+                gpus[vendor.NAME], gpu_notes = _gpu_plan(vendor, request, facts)
+            notes += (each.about(vendor.NAME) for each in gpu_notes)
     notes += _lost_choices(request, facts, gpus)
-    if unmet := [note for note in facts.requirement_notes if note.severity == "error"]:
-        raise ResolveError(*unmet)
-    notes = list(dict.fromkeys([*notes, *facts.requirement_notes]))
+    with working_on(REQUIRES):
+        if unmet := [note for note in facts.requirement_notes if note.severity == "error"]:
+            raise ResolveError(*unmet)
+    notes = distinct([*notes, *facts.requirement_notes])
     if request.strict:
         refuse_warnings(notes)
     others = [value for value in request.settings.values if value not in request.machines]
@@ -51,7 +56,7 @@ def _lost_choices(request: Request, facts: Facts, gpus: Mapping[str, object]) ->
         if value and value.rank.is_users and value.text.lower() not in ("auto", "native"):
             message = f"{value} is not used: the machine files outrank it, yet are silent on it"
             kept = setting(value.setting, value.text.removeprefix("-march="))
-            yield warning("outranked", message, "to keep it, " + kept)
+            yield warning("outranked", message, "to keep it, " + kept).about(value.setting)
 
 
 def refuse_warnings(notes: Collection[Note]) -> None:

@@ -1,11 +1,12 @@
 """All that was found out for one request, as frozen values."""
 
-from collections.abc import Mapping
+import contextlib
+from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from ..base.build import Build, Purpose
-from ..base.notes import Note
+from ..base.notes import Note, ResolveError
 from ..base.search import Search
 from ..cpu.flags import Flags
 from ..cpu.model import Compiler, Cpu
@@ -19,6 +20,17 @@ CPU = "cpu"
 REQUIRES = "requires"
 MLU = "mlu"
 DEVICES = "devices"  # this machine's cards, even if no decision needs them
+
+
+@contextlib.contextmanager
+def working_on(part: str) -> Iterator[None]:
+    """Marks a failure within the block as one of that part."""
+    try:
+        yield
+    except ResolveError as failure:
+        failure.part = part
+        failure.notes = tuple(each.about(part) for each in failure.notes)
+        raise
 
 
 class GpuFacts(NamedTuple):
@@ -64,6 +76,16 @@ class Facts(NamedTuple):
             return self.described or Fleet()
         gpus = tuple((name, found.devices) for name, found in self.gpus.items() if found.devices)
         return Fleet((Machine("this machine", self.cpu, gpus, self.mlu.devices),))
+
+    def without(self, part: str) -> "Facts":
+        """As if that part of the answer had not been asked for."""
+        facts = self._replace(parts=self.parts - {part})
+        if part == REQUIRES:
+            return facts._replace(requirement_notes=())
+        if part in self.gpus:
+            found = self.gpus[part]._replace(toolchains=None)
+            return facts._replace(gpus={**self.gpus, part: found})
+        return facts
 
     def local_gpus_count(self, request: GpuRequest) -> bool:
         """Whether this machine's cards are those to build for."""

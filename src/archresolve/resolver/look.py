@@ -13,7 +13,7 @@ from ..machines.vendor import Devices, Vendor, visible_gpus
 from ..settings.sources import unknown_variables
 from ..settings.values import Mode
 from . import cpu
-from .facts import CPU, DEVICES, MLU, REQUIRES, Facts, GpuFacts
+from .facts import CPU, DEVICES, MLU, REQUIRES, Facts, GpuFacts, working_on
 from .purpose import purpose_of
 from .request import Request
 
@@ -44,16 +44,18 @@ def look(request: Request, build: Build, system: System, parts: Collection[str])
             found = {name: GpuFacts(*task.result()) for name, task in detections.items()}
             facts = facts._replace(gpus=found)
         if family := cpu.family_of_flags(request, facts):
-            facts = host.at_compilers(request, facts, cxx.result(), system)
-            facts = host.try_flags(request, facts, family, system)
+            with working_on(CPU):
+                facts = host.at_compilers(request, facts, cxx.result(), system)
+                facts = host.try_flags(request, facts, family, system)
         facts = facts._replace(gpus={name: task.result() for name, task in gpus.items()})
-        if family and facts.compilers and (hosts := host.new_host_compilers(facts, system)):
-            facts = facts._replace(compilers=(*facts.compilers, *hosts))
-            facts = host.try_flags(request, facts, family, system)
+        if family:
+            with working_on(CPU):
+                facts = host.try_new_host_compilers(request, facts, family, system)
         if has_requirements:
             from .requirements.check import check_all
 
-            facts = facts._replace(requirement_notes=check_all(request, facts, system))
+            with working_on(REQUIRES):
+                facts = facts._replace(requirement_notes=check_all(request, facts, system))
     return facts
 
 
@@ -70,7 +72,8 @@ def _at_purpose(request: Request, build: Build, system: System, parts: frozenset
         from ..cpu import compiler
 
         try:
-            cxx = compiler.find(build.cxx, request.cpu.cxx, system)
+            with working_on(CPU):
+                cxx = compiler.find(build.cxx, request.cpu.cxx, system)
         except ResolveError:  # without CPU flags, it is asked only whether this is a cross build
             if CPU in parts and request.cpu.mode is not Mode.OFF:
                 raise
@@ -114,5 +117,8 @@ def _at_gpus(
 
     toolchains = None
     if _is_wanted(vendor, request, facts):
-        toolchains = vendor.find_toolchains(asked, machines, facts.build.gpu(vendor.NAME), system)
+        with working_on(vendor.NAME):
+            toolchains = vendor.find_toolchains(
+                asked, machines, facts.build.gpu(vendor.NAME), system
+            )
     return GpuFacts(*local.result(), toolchains) if local else GpuFacts(toolchains=toolchains)

@@ -53,10 +53,19 @@ def at_compilers(request: Request, facts: Facts, cxx: Compiler | None, system: S
     return facts._replace(cxx=cxx, compilers=(cxx, *(c for c in others if c.family == family)))
 
 
-def new_host_compilers(facts: Facts, system: System) -> list[Compiler]:
-    paths = (f.toolchains.new_host_compiler for f in facts.gpus.values() if f.toolchains)
-    hosts = (compiler.identify((path,), system) for path in paths if path)
-    return [host for host in hosts if host.family == facts.purpose.cpu_family]
+def try_new_host_compilers(request: Request, facts: Facts, family: Family, system: System) -> Facts:
+    """A compiler that a GPU's toolchain has brought in has to accept the CPU flags too."""
+    if not facts.compilers:
+        return facts
+    hosts = []
+    for found in facts.gpus.values():
+        if found.toolchains and found.toolchains.new_host_compiler:
+            host = compiler.identify((found.toolchains.new_host_compiler,), system)
+            if host.family == family.name:
+                hosts.append(host)
+    if not hosts:
+        return facts
+    return try_flags(request, facts._replace(compilers=(*facts.compilers, *hosts)), family, system)
 
 
 def try_flags(request: Request, facts: Facts, family: Family, system: System) -> Facts:
@@ -70,7 +79,7 @@ def try_flags(request: Request, facts: Facts, family: Family, system: System) ->
     wanted = cpu.want(request, facts, family).features
     native = compiler.Native(request.cpu.tuning)
     if facts.cpu and cpu.is_for_this_cpu(request, facts) and not facts.compilers[0].is_msvc:
-        native = compiler.ask_native(facts.compilers[0], system)
+        native = compiler.ask_native(facts.compilers[0], family, system)
         if wanted != facts.cpu.features:  # under a limit
             native = compiler.Native(native.tuning)
     flags = compiler.try_flags(wanted, family, facts.compilers, native, system)

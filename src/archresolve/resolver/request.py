@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from ..base.build import Build
 from ..base.environment import Environment
 from ..cpu import request as cpu
-from ..machines.vendor import Vendor, parse_card
+from ..machines.vendor import GpuRequest, Vendor, parse_card
 from ..settings.table import is_on
-from ..settings.values import Settings, SettingValue
+from ..settings.values import Mode, Settings, SettingValue
 
 
 class Request(NamedTuple):
@@ -19,6 +19,21 @@ class Request(NamedTuple):
     machines: tuple[SettingValue, ...]
     guard: bool
     strict: bool
+
+    def gpu(self, vendor: str) -> GpuRequest:
+        asked: GpuRequest = self.gpus[vendor]
+        return asked
+
+    @property
+    def asks_for_gpu(self) -> bool:
+        return any(asked.implies_use for asked in self.gpus.values())
+
+    def chose(self, vendor: str) -> bool:
+        """Whether the settings say which of that vendor's cards to build for."""
+        asked = self.gpu(vendor)
+        if asked.mode is Mode.OFF:
+            return False
+        return asked.mode is not Mode.AUTO or bool(asked.cards or self.machines)
 
     def names_only_others_cards(self, vendor: str) -> bool:
         return not self.gpus[vendor].cards and any(asked.cards for asked in self.gpus.values())

@@ -63,7 +63,7 @@ def unknown_variables(env: Mapping[str, str]) -> list[Note]:
             "unknown-setting",
             f"{name} is set, but it is not a setting",
             f"unset it, or use one of {', '.join(_VARIABLES)}",
-        )
+        ).about(name)
         for name in env
         if name.startswith(PREFIX) and _is_unknown(name) and name not in _NOT_SETTINGS
     ]

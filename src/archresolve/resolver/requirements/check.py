@@ -77,9 +77,8 @@ class _Checker:
             return _unmet(given, f"found a card but no loaded driver {where}", fix)
         # A container or a login node has no driver, and that says nothing about where it will run.
         message = f"{given} cannot be checked: no driver is known {where}"
-        return warning(
-            "requirement-unchecked", message, setting("machine", "FILE") + " for the target"
-        )
+        fix = setting("machine", "FILE") + " for the target"
+        return warning("requirement-unchecked", message, fix).about(given.text)
 
     def _cuda(self, wanted: Requirement) -> _Lack | None:
         toolkit, toolkits = self._toolkit, self._toolkits
@@ -138,4 +137,4 @@ def _mismatch(wanted: Requirement, version: str, where: str, fix: str) -> _Lack 
 
 
 def _unmet(given: SettingValue, found: str, fix: str) -> Note:
-    return error("requirement-unmet", f"the build requires {given}\n{found}", fix)
+    return error("requirement-unmet", f"the build requires {given}\n{found}", fix).about(given.text)
