@@ -29,16 +29,16 @@ foreach(
         detail/messages
         detail/python
         detail/resolver
-        detail/cuda/architectures
-        detail/cuda/enable
-        detail/hip
+        detail/gpu/languages
+        detail/gpu/lists
+        detail/gpu/calls
+        detail/gpu/upgrade
         detail/flags
         detail/targets
-        detail/describe_setup
+        detail/describe_context
         detail/describe_project
         detail/describe_sources
         detail/finish
-        detail/cuda/calls
         detail/mirror
         detail/variants
         archresolve_cuda

@@ -1,4 +1,4 @@
-# The early reply: asked for at the first project(), and again as CUDA is enabled.
+# The early reply: asked for at the first project(), and again as each GPU language is enabled.
 
 # project() reads CMAKE_PROJECT_INCLUDE after the toolchain file has run, which may set it. Before
 # 3.29 it holds one file, so ours takes its place as it is read, and then includes the others.
@@ -33,25 +33,20 @@ function(_archresolve_after_project)
     else()
         _archresolve_survive_a_cache_wipe()
         set(query "")
-        _archresolve_add_field(without_headers TRUE)
-        _archresolve_add_field(uses_cuda "${CMAKE_CUDA_COMPILER_LOADED}")
         _archresolve_describe_search_paths()
-        _archresolve_resolve_early("cuda;cpu;requires")
+        _archresolve_resolve_early()
         set_property(GLOBAL PROPERTY _ArchResolve_USERS_FLAGS "${reply_users_flags}")
-        set_property(GLOBAL PROPERTY _ArchResolve_FIRST_REPLY "${reply}")
-        if(NOT _ArchResolve_CUDA_DIRECTORY)
-            _archresolve_announce_toolkit()
-            _archresolve_offer_list()
-        endif()
-        get_property(has_hip GLOBAL PROPERTY _ArchResolve_ENABLING_HIP)
-        if(NOT has_hip)
-            _archresolve_offer_hip_list()
-        endif()
-        # torch's CMake files read nothing else, and have no project() to be known by.
-        if(NOT reply_torch_list STREQUAL "" AND NOT DEFINED TORCH_CUDA_ARCH_LIST)
-            set(TORCH_CUDA_ARCH_LIST "${reply_torch_list}" PARENT_SCOPE)
-            set_property(GLOBAL PROPERTY _ArchResolve_TORCH_LIST "${reply_torch_list}")
-        endif()
+        _archresolve_gpu_languages(languages)
+        foreach(language IN LISTS languages)
+            _archresolve_is_left_to_us(${language} is_left_to_us)
+            if(is_left_to_us)
+                _archresolve_offer_list(${language})
+                cmake_language(
+                    CALL _archresolve_${language}_at_first_project
+                    reply_offers_${language}
+                )
+            endif()
+        endforeach()
         _archresolve_reach_compile_checks()
     endif()
     foreach(project IN LISTS reply_projects)
@@ -59,70 +54,68 @@ function(_archresolve_after_project)
             _archresolve_set_project_options(${project})
         endif()
     endforeach()
-    _archresolve_set_hip_option()
 endfunction()
 
-# CMake is about to look for the CUDA compiler: the last moment to choose it, or to stop.
-function(_archresolve_before_cuda variable access value file)
-    if(NOT file MATCHES "/CMake(Determine)?CUDACompiler\\.cmake$")
+# CMake is about to look for a GPU language's compiler: the last moment to choose it, or to stop.
+function(_archresolve_before_enabling variable access value file)
+    if(NOT file MATCHES "/CMake(Determine)?([A-Z]+)Compiler\\.cmake$")
         return()
     endif()
-    get_property(done GLOBAL PROPERTY _ArchResolve_ENABLING)
-    set_property(GLOBAL PROPERTY _ArchResolve_ENABLING TRUE)
-    if(done OR _ArchResolve_CUDA_DIRECTORY)
+    set(is_first_time "${CMAKE_MATCH_1}")
+    set(language "${CMAKE_MATCH_2}")
+    get_property(done GLOBAL PROPERTY _ArchResolve_ENABLING_${language})
+    if(done OR NOT variable STREQUAL "CMAKE_${language}_COMPILER")
         return()
     endif()
+    set_property(GLOBAL PROPERTY _ArchResolve_ENABLING_${language} TRUE)
+    _archresolve_is_left_to_us(${language} is_left_to_us)
+    if(NOT is_left_to_us)
+        return()
+    endif()
+    _archresolve_gpu_traits(${language})
+    _archresolve_stop_awaiting_default(${list_variable})
     set(query "")
-    _archresolve_add_field(uses_cuda TRUE)
-    _archresolve_add_field(cuda_is_required TRUE)
-    if(CMAKE_CUDA_ARCHITECTURES STREQUAL "native")
-        _archresolve_add_field(projects_list_is_native TRUE)
+    _archresolve_add_field(enabling ${language})
+    _archresolve_add_field(context.gpus.${vendor}.is_used TRUE)
+    _archresolve_add_field(context.gpus.${vendor}.is_required ${needs_toolkit})
+    if("${${list_variable}}" STREQUAL "native")
+        _archresolve_add_field(list_is_native TRUE)
     endif()
-    get_property(has_compilers GLOBAL PROPERTY _ArchResolve_USERS_FLAGS SET)
-    if(has_compilers)
-        _archresolve_resolve_early("cuda;cpu")
-        _archresolve_reach_compile_checks()
-    else()
-        _archresolve_resolve_early(cuda)
-    endif()
-    _archresolve_announce_toolkit()
-    _archresolve_offer_list()
+    _archresolve_resolve_early()
+    _archresolve_reach_compile_checks()
+    cmake_language(CALL _archresolve_${language}_announce reply_offers_${language}_answer)
+    _archresolve_offer_list(${language})
     # Our list has been withdrawn, and CMake gives its default only to a new folder.
     if(
-        reply_cuda_is_off
-        AND _ArchResolve_CACHED
-        AND NOT file MATCHES "Determine"
-        AND NOT CMAKE_CUDA_ARCHITECTURES
+        NOT is_first_time
+        AND _ArchResolve_OURS_${list_variable}
+        AND "${reply_offers_${language}_shown}${${list_variable}}" STREQUAL ""
     )
-        set(CMAKE_CUDA_ARCHITECTURES OFF PARENT_SCOPE)
+        set(${list_variable} OFF PARENT_SCOPE)
     endif()
-    if(reply_cuda_sms)
-        _archresolve_simplify_compiler_test("${reply_cuda_sms}")
-    endif()
+    cmake_language(CALL _archresolve_${language}_before_enabling reply_offers_${language})
 endfunction()
 
 # With no GPU and no choice nothing was defined, so CMake has put its own default in the cache.
-function(_archresolve_after_cuda variable access value)
-    if(value AND access STREQUAL "MODIFIED_ACCESS" AND NOT _ArchResolve_CUDA_DIRECTORY)
-        _archresolve_recall_early()
-        _archresolve_offer_list()
+function(_archresolve_after_enabling variable access value)
+    if(value AND access STREQUAL "MODIFIED_ACCESS")
+        string(REGEX REPLACE "^CMAKE_|_COMPILER_WORKS$" "" language ${variable})
+        _archresolve_is_left_to_us(${language} is_left_to_us)
+        if(is_left_to_us)
+            _archresolve_recall_early()
+            _archresolve_offer_list(${language})
+        endif()
     endif()
 endfunction()
 
-macro(_archresolve_resolve_early parts)
-    _archresolve_add_field(parts "${parts}")
-    _archresolve_describe_users_list()
-    _archresolve_describe_options()
+macro(_archresolve_resolve_early)
+    _archresolve_describe_every_users_list()
+    _archresolve_describe_options(options)
     _archresolve_exchange(early reply)
     set_property(GLOBAL PROPERTY _ArchResolve_EARLY_REPLY "${reply}")
     _archresolve_recall_early()
     _archresolve_report()
     set(_ArchResolve_OPTION_RECORD "${reply_option_record}" CACHE INTERNAL "")
-    set_property(GLOBAL PROPERTY _ArchResolve_OFFERED "${reply_cuda_offered}")
-    if(NOT reply_cuda_offered STREQUAL "")
-        _archresolve_mark_list("${reply_cuda_offered}")
-        unset(ENV{CUDAARCHS})
-    endif()
 endmacro()
 
 macro(_archresolve_recall_early)
@@ -130,35 +123,10 @@ macro(_archresolve_recall_early)
     cmake_language(EVAL CODE "${reply}")
 endmacro()
 
-# Puts our list in the cache, and in the calling function's parent scope if that hides it.
-macro(_archresolve_offer_list)
-    _archresolve_owner_of_cached_list(owner)
-    set(cached "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
-    if(reply_cuda_is_off AND owner STREQUAL "DEFAULT" AND cached STREQUAL "${_ArchResolve_CACHED}")
-        unset(CMAKE_CUDA_ARCHITECTURES CACHE)
-    elseif(NOT "${reply_cuda_offered}" STREQUAL "")
-        if(
-            owner STREQUAL "DEFAULT"
-            AND (cached OR (reply_cuda_defines_early AND NOT CMAKE_CUDA_ARCHITECTURES))
-        )
-            _archresolve_cache_list("${reply_cuda_offered}")
-        endif()
-        set(current "${CMAKE_CUDA_ARCHITECTURES}")
-        _archresolve_is_marked("${current}" is_ours)
-        if(
-            current STREQUAL "native"
-            OR (is_ours AND NOT current STREQUAL reply_cuda_offered)
-            OR (owner STREQUAL "USER" AND current STREQUAL cached)
-        )
-            set(CMAKE_CUDA_ARCHITECTURES "${reply_cuda_offered}" PARENT_SCOPE)
-        endif()
-    endif()
-endmacro()
-
 # Each try_compile() is a project of that name, and check.cmake replaces `native` there. The
 # project's own variables stay as it wrote them, since it may match or split them.
 macro(_archresolve_reach_compile_checks)
-    if(reply_changes_checks)
+    if(reply_native_changes_checks)
         set(CMAKE_PROJECT_CMAKE_TRY_COMPILE_INCLUDE
             "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check.cmake"
             PARENT_SCOPE

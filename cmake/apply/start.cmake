@@ -1,7 +1,8 @@
 # Applying the plan to a project that never mentions archresolve:
 #
-#   early.cmake      gives it a list before it can read one
-#   hip.cmake        does the same for AMD GPUs
+#   early.cmake      asks for the answer before the project can need it
+#   lists.cmake      shows it the list for each GPU language
+#   defaults.cmake   keeps what its own default list says of a chip
 #   projects.cmake   sets the options of a project that has its own
 #   check.cmake      lets its compile checks see our flags
 #   watch.cmake      catches what would be out of reach at the end
@@ -21,7 +22,7 @@ cmake_policy(VERSION 3.19...4.5)
 foreach(
     _ArchResolve_file
     IN
-    ITEMS early hip projects watch finish
+    ITEMS early lists defaults projects watch finish
 )
     include("${CMAKE_CURRENT_LIST_DIR}/${_ArchResolve_file}.cmake")
 endforeach()
@@ -41,6 +42,5 @@ if(DEFINED ENV{_ARCHRESOLVE_RUN})
     set(ENV{_ARCHRESOLVE_CONFIGURING} 1)
 endif()
 set_property(GLOBAL PROPERTY _ArchResolve_UNEDITED TRUE)
-_archresolve_withdraw_hip_lists()
 _archresolve_watch()
 _archresolve_finish_later()

@@ -1,55 +1,19 @@
 # What has to be caught as the project does it, since it is out of reach at the end.
 
 function(_archresolve_watch)
-    variable_watch(CMAKE_CUDA_COMPILER _archresolve_before_cuda)
-    variable_watch(CMAKE_CUDA_COMPILER_WORKS _archresolve_after_cuda)
-    variable_watch(CMAKE_CUDA_ARCHITECTURES _archresolve_on_list)
-    variable_watch(CMAKE_HIP_COMPILER _archresolve_before_hip)
-    variable_watch(PACKAGE_PREFIX_DIR _archresolve_before_hip_package) # a package sets it first
-endfunction()
-
-# Replaces `native` as it is set, and counts the reads that are neither CMake's modules' nor ours.
-function(
-    _archresolve_on_list
-    variable
-    access
-    value
-    file
-    stack
-)
-    if(access STREQUAL "READ_ACCESS")
-        list(POP_BACK stack file)
-        get_filename_component(modules "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" DIRECTORY)
-        string(FIND "${file}" "${modules}/" in_ours)
-        string(FIND "${file}" "${CMAKE_ROOT}/" in_cmakes)
-        get_property(is_finished GLOBAL PROPERTY _ArchResolve_FINISHED)
-        if(in_ours AND in_cmakes AND NOT is_finished) # 0 where the path starts so
-            set_property(GLOBAL APPEND_STRING PROPERTY _ArchResolve_READS x)
-        endif()
-    elseif(value STREQUAL "native" AND NOT _ArchResolve_CUDA_DIRECTORY)
-        get_property(offered GLOBAL PROPERTY _ArchResolve_OFFERED)
-        if(offered)
-            set(${variable} "${offered}" PARENT_SCOPE)
-        endif()
-    endif()
-endfunction()
-
-# Each new target reads the list once. Any other read is the project's, which may derive from it.
-function(_archresolve_describe_reads targets)
-    get_property(reads GLOBAL PROPERTY _ArchResolve_READS)
-    string(LENGTH "${reads}" reads)
-    list(LENGTH targets targets)
-    if(reads GREATER targets)
-        _archresolve_add_field(has_read_our_list TRUE)
-    endif()
-    set(query "${query}" PARENT_SCOPE)
+    _archresolve_gpu_languages(languages)
+    foreach(language IN LISTS languages)
+        variable_watch(CMAKE_${language}_COMPILER _archresolve_before_enabling)
+        variable_watch(CMAKE_${language}_COMPILER_WORKS _archresolve_after_enabling)
+        cmake_language(CALL _archresolve_${language}_at_start)
+    endforeach()
 endfunction()
 
 # The targets that had it get our flags at the end, from a record of the flags as they were.
 function(_archresolve_remove_native flags out)
     _archresolve_recall_early()
     if(
-        reply_replaces_native
+        reply_native_is_replaced
         AND NOT _ArchResolve_CPU_DIRECTORY
         AND NOT flags MATCHES "\"[^;]*=native"
     )

@@ -1,8 +1,15 @@
-# Flags go to the resolver as texts, and those that it changes come back as edits.
+# Flags go to the resolver with their locations, and those that it changes come back as edits.
 
-function(_archresolve_add_text scope name owner value)
+function(
+    _archresolve_add_flags
+    field
+    scope
+    name
+    owner
+    value
+)
     if(NOT value STREQUAL "")
-        string(APPEND query "[texts]\nscope=${scope}\nname=${name}\nowner=${owner}\n")
+        string(APPEND query "[${field}]\nscope=${scope}\nname=${name}\nowner=${owner}\n")
         _archresolve_add_field(value "${value}")
         set(query "${query}[]\n" PARENT_SCOPE)
     endif()
@@ -10,21 +17,24 @@ endfunction()
 
 function(_archresolve_describe_flags)
     string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
+    _archresolve_gpu_languages(names)
+    list(TRANSFORM names APPEND _FLAGS)
     foreach(
         name
         IN
-        ITEMS C_FLAGS CXX_FLAGS CUDA_FLAGS HIP_FLAGS C_FLAGS_${config} CXX_FLAGS_${config}
+        ITEMS C_FLAGS CXX_FLAGS ${names} C_FLAGS_${config} CXX_FLAGS_${config}
     )
-        _archresolve_add_text(CACHE CMAKE_${name} "" "$CACHE{CMAKE_${name}}")
-        _archresolve_add_text(CURRENT CMAKE_${name} "" "${CMAKE_${name}}")
+        set(name CMAKE_${name})
+        _archresolve_add_flags(context.flags.variables CACHE ${name} "" "$CACHE{${name}}")
+        _archresolve_add_flags(context.flags.variables CURRENT ${name} "" "${${name}}")
     endforeach()
-    _archresolve_add_field(config "${CMAKE_BUILD_TYPE}")
     get_property(users GLOBAL PROPERTY _ArchResolve_USERS_FLAGS)
     get_property(knows_users GLOBAL PROPERTY _ArchResolve_USERS_FLAGS SET)
-    _archresolve_add_field(users_flags "${users}")
-    _archresolve_add_field(knows_users_flags "${knows_users}")
-    _archresolve_add_field(flags_before "${_ArchResolve_FLAGS_BEFORE}")
-    _archresolve_add_field(flags_after "${_ArchResolve_FLAGS_AFTER}")
+    _archresolve_add_field(context.flags.config "${CMAKE_BUILD_TYPE}")
+    _archresolve_add_field(context.flags.users "${users}")
+    _archresolve_add_field(context.flags.knows_users "${knows_users}")
+    _archresolve_add_field(context.flags.users_before "${_ArchResolve_FLAGS_BEFORE}")
+    _archresolve_add_field(context.flags.cached_after "${_ArchResolve_FLAGS_AFTER}")
     set(query "${query}" PARENT_SCOPE)
 endfunction()
 

@@ -1,6 +1,6 @@
 # Running the resolver. A caller clears `query`, adds fields to it, and calls
-# _archresolve_run_resolver(), which sets the variables reply_*. The fields are declared in
-# apply/cmake_query.py and apply/cmake_reply.py.
+# _archresolve_run_resolver(), which sets the variables reply_*. Each topic's fields are declared
+# in its module of cmake_driver/topics.
 
 function(_archresolve_add_field name value)
     string(REGEX REPLACE "[\r\n]" " " line "${name}=${value}")
@@ -13,11 +13,17 @@ function(_archresolve_add_variable field name value)
     set(query "${query}[${field}]\nname=${name}\nvalue=${value}\n[]\n" PARENT_SCOPE)
 endfunction()
 
-# A setting that the project gives as an argument of one of our functions.
-function(_archresolve_add_argument setting origin value)
-    string(APPEND query "[arguments]\nsetting=${setting}\norigin=${origin}\n")
+# `rank` is the name of one in settings/values.py, and `origin` is for messages.
+function(_archresolve_add_setting setting rank origin value)
+    string(APPEND query "[context.given]\nsetting=${setting}\nrank=${rank}\norigin=${origin}\n")
     _archresolve_add_field(value "${value}")
     set(query "${query}[]\n" PARENT_SCOPE)
+endfunction()
+
+# A setting that the project gives as an argument of one of our functions.
+function(_archresolve_add_argument setting origin value)
+    _archresolve_add_setting(${setting} CMAKE_ARGUMENT "${origin}" "${value}")
+    set(query "${query}" PARENT_SCOPE)
 endfunction()
 
 macro(_archresolve_run_resolver topic)
@@ -27,25 +33,15 @@ macro(_archresolve_run_resolver topic)
 endmacro()
 
 function(_archresolve_exchange topic out)
-    _archresolve_add_field(topic ${topic})
-    _archresolve_describe_settings()
-    _archresolve_describe_compilers()
-    _archresolve_describe_flags()
-    _archresolve_describe_toolkit()
-    _archresolve_describe_hip()
+    _archresolve_describe_context()
     set(stem "${CMAKE_BINARY_DIR}/CMakeFiles/archresolve")
-    get_property(is_unedited GLOBAL PROPERTY _ArchResolve_UNEDITED)
-    _archresolve_add_field(is_unedited "${is_unedited}")
-    if(is_unedited OR SKBUILD)
-        _archresolve_add_field(keeps_a_copy TRUE)
-    endif()
     file(WRITE "${stem}/query" "${query}")
     _archresolve_python(python)
     _archresolve_swap_python_variables()
     execute_process(
         COMMAND
-            "${python}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/launch.py" "${stem}/query"
-            "${stem}/reply"
+            "${python}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/launch.py" answer ${topic}
+            "${stem}/query" "${stem}/reply"
         RESULT_VARIABLE status
         OUTPUT_VARIABLE said
         ERROR_VARIABLE said
@@ -74,8 +70,8 @@ endfunction()
 # A change to a machine file or to pyproject.toml configures again. So that the same does not
 # quietly lose a setting that was only in the environment, the next configure is told of those.
 function(_archresolve_remember_inputs)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${reply_inputs})
-    set(_ArchResolve_ENVIRONMENT "${reply_environment}" CACHE INTERNAL "")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${reply_inputs_files})
+    set(_ArchResolve_ENVIRONMENT "${reply_inputs_environment}" CACHE INTERNAL "")
 endfunction()
 
 # pip deletes its environment, so later configures are pointed at the copy in the build folder.

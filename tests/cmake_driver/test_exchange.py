@@ -30,7 +30,7 @@ def test_a_field_that_is_not_declared_is_an_error(project):
     built = project(
         text=f"""{CALL}
         _archresolve_add_field(colour red)
-        _archresolve_run_resolver(plan)
+        _archresolve_run_resolver(require)
         _archresolve_report()"""
     )
     assert "KeyError('colour')" in built.configure(fails=True)

@@ -11,17 +11,22 @@ from archresolve.cuda.model import Driver, TargetGpu
 from archresolve.cuda.parse import parse_targets
 from archresolve.cuda.releases import Release
 from archresolve.cuda.toolkit import from_version
-from archresolve.flags import call_rules
 from archresolve.flags.call import Call
-from archresolve.flags.goal import CpuGoal, GpuChoice, GpuGoal
+from archresolve.flags.cpu import calls as cpu_calls
+from archresolve.flags.cpu.goal import CpuGoal
+from archresolve.flags.cpu.options import names_cpu
+from archresolve.flags.cuda import calls as cuda_calls
+from archresolve.flags.cuda.goal import CudaGoal
+from archresolve.flags.cuda.options import names_list
+from archresolve.flags.gpu import Choice
 
 TOOLKIT = from_version(Release(12, 9), "")
 V2 = CpuGoal(X86_64, X86_64.levels["x86-64-v2"], ("-march=x86-64-v2",), is_chosen=True)
 
 
-def goal(listed, choice=GpuChoice.CARDS):
+def goal(listed, choice=Choice.CARDS):
     targets = parse_targets(listed)
-    return GpuGoal(targets, tuple(TargetGpu("", t.capability, Driver()) for t in targets), choice)
+    return CudaGoal(targets, tuple(TargetGpu("", t.capability, Driver()) for t in targets), choice)
 
 
 def call(line):
@@ -59,13 +64,14 @@ def whole(name):
     ],
 )
 def test_cpu(before, after):
-    assert call_rules.for_cpu(call(before), V2).call == call(after or before)
+    assert cpu_calls.rewrite(call(before), V2).call == call(after or before)
 
 
 def test_without_a_choice_only_native_is_replaced():
     portable = V2._replace(is_chosen=False)
-    assert call_rules.for_cpu(call("cc a.c"), portable).call == call("cc a.c")
-    assert call_rules.for_cpu(call("cc -march=native a.c"), portable).call.cpu.march == V2.flags[0]
+    assert cpu_calls.rewrite(call("cc a.c"), portable).call == call("cc a.c")
+    replaced = cpu_calls.rewrite(call("cc -march=native a.c"), portable).call
+    assert replaced == call("cc -march=x86-64-v2 a.c")
 
 
 @pytest.mark.parametrize(
@@ -86,16 +92,16 @@ def test_without_a_choice_only_native_is_replaced():
         (goal("90"), "-ptx -arch=sm_70", None),
         (goal("90"), "-dlto -arch=native", "-dlto -arch=sm_90"),
         (goal("90"), "-dlto -arch=sm_80", None),
-        (goal("90", GpuChoice.NOTHING), "-arch=sm_80", None),
-        (goal("90", GpuChoice.NOTHING), "-arch=all-major", None),
-        (goal("90", GpuChoice.NOTHING), pair(80, "sm_80"), f"{pair(80, 'sm_80')} {whole(90)}"),
-        (goal("75", GpuChoice.LIST), "-arch=sm_80", whole(75)),
-        (goal("90", GpuChoice.LIST), "-arch=sm_90a", whole(90)),
-        (goal("80", GpuChoice.LIST), "-arch=sm_90a", None),
+        (goal("90", Choice.NOTHING), "-arch=sm_80", None),
+        (goal("90", Choice.NOTHING), "-arch=all-major", None),
+        (goal("90", Choice.NOTHING), pair(80, "sm_80"), f"{pair(80, 'sm_80')} {whole(90)}"),
+        (goal("75", Choice.LIST), "-arch=sm_80", whole(75)),
+        (goal("90", Choice.LIST), "-arch=sm_90a", whole(90)),
+        (goal("80", Choice.LIST), "-arch=sm_90a", None),
     ],
 )
-def test_gpu(ours, before, after):
-    edited = call_rules.for_gpu(call(f"nvcc {before} -c a.cu"), ours, TOOLKIT)
+def test_cuda(ours, before, after):
+    edited = cuda_calls.rewrite(call(f"nvcc {before} -c a.cu"), ours, TOOLKIT)
     assert edited.call == call(f"nvcc {after or before} -c a.cu")
 
 
@@ -107,14 +113,14 @@ OURS = st.sampled_from(
 )
 
 
-@given(st.lists(OTHERS | OURS), st.sampled_from(GpuChoice), st.sampled_from(["75", "80;90"]))
+@given(st.lists(OTHERS | OURS), st.sampled_from(Choice), st.sampled_from(["75", "80;90"]))
 def test_other_words_survive_in_order_and_twice_is_once(words, choice, listed):
     def rewritten(old):
-        on_gpu = call_rules.for_gpu(old, goal(listed, choice), TOOLKIT).call
-        return call_rules.for_cpu(on_gpu, V2).call
+        on_gpu = cuda_calls.rewrite(old, goal(listed, choice), TOOLKIT).call
+        return cpu_calls.rewrite(on_gpu, V2).call
 
     def others(each):
-        return [o for o in each.options if not (o.names_cpu or o.names_targets)]
+        return [o for o in each.options if not (names_cpu(o) or names_list(o))]
 
     before = call(" ".join(["nvcc", *words]))
     after = rewritten(before)
@@ -127,7 +133,7 @@ def test_other_words_survive_in_order_and_twice_is_once(words, choice, listed):
     [("k_75.cubin", 75), ("sm_75/k.cubin", 75), ("tmp75x/k.cubin", 80), ("k1750.cubin", 80)],
 )
 def test_only_a_file_that_is_named_for_its_chip_keeps_it(output, arch):
-    edited = call_rules.for_gpu(
+    edited = cuda_calls.rewrite(
         call(f"nvcc -arch=sm_75 -cubin k.cu -o {output}"), goal("80"), TOOLKIT
     )
     assert f"-arch=sm_{arch}" in edited.call.words

@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 
 from archresolve.cpu.x86 import X86_64
 from archresolve.cuda.parse import parse_targets
-from archresolve.flags import cpu_options, cpu_rules, gpu_options
-from archresolve.flags.cpu_rules import ProjectCpu
-from archresolve.flags.goal import CpuGoal
-from archresolve.flags.line import from_compile_command
+from archresolve.flags.compile_commands import line_of
+from archresolve.flags.cpu import options as cpu_options
+from archresolve.flags.cpu import rules as cpu_rules
+from archresolve.flags.cpu.goal import CpuGoal
+from archresolve.flags.cpu.rules import ProjectCpu
+from archresolve.flags.cuda import options as cuda_options
 
 FEATURES = X86_64.with_needs(X86_64.levels["x86-64-v4"] | {"aes", "avx512vnni"})
 GOAL = CpuGoal(X86_64, FEATURES, ("-march=x86-64-v4", "-maes", "-mavx512vnni"), is_chosen=True)
@@ -93,13 +95,13 @@ def has_one_arch_at_most(words):
 @given(lines(TARGETS).filter(has_one_arch_at_most))
 def test_targets_are_read_and_replaced_in_every_spelling(words):
     line, listed = " ".join(words), [TARGETS[word] for word in words if word in TARGETS]
-    assert gpu_options.read(line).targets == (parse_targets(";".join(listed)) if listed else ())
+    assert cuda_options.read(line).targets == (parse_targets(";".join(listed)) if listed else ())
     new = parse_targets("90a;120-real")
-    once = gpu_options.with_flags(line, new.gencode_flags)
-    assert gpu_options.read(once).targets == (new if listed else ())
+    once = cuda_options.with_list(line, new.gencode_flags)
+    assert cuda_options.read(once).targets == (new if listed else ())
     rest = once.replace(" ".join(new.gencode_flags), "")
     assert tidy(rest) == " ".join(word for word in words if word not in TARGETS)
-    assert gpu_options.with_flags(once, new.gencode_flags) == once
+    assert cuda_options.with_list(once, new.gencode_flags) == once
 
 
 @pytest.mark.parametrize(
@@ -128,13 +130,15 @@ def test_a_list_keeps_its_other_flags(flags, expected):
     ],
 )
 def test_arch_and_code_are_read_together_wherever_they_stand(flags, expected):
-    assert str(gpu_options.read(flags).targets) == expected
-    assert "code" not in gpu_options.with_flags(flags, [])
+    assert str(cuda_options.read(flags).targets) == expected
+    assert "code" not in cuda_options.with_list(flags, [])
 
 
 @pytest.mark.parametrize("option", ["@", "--options-file ", "-optf="])
 def test_a_response_file_is_read(option):
     command = f"nvcc {option}more.rsp -c k.cu -o CMakeFiles/ops.dir/k.cu.o"
     files = {"more.rsp": "-arch=sm_80\n-Xcompiler=-O2,-march=haswell\n"}
-    line = from_compile_command({"file": "k.cu", "command": command}, files.get)
-    assert (line.target, line.cpu.march, line.gpu.targets.sms) == ("ops", "-march=haswell", [80])
+    line = line_of({"file": "k.cu", "command": command}, files.get)
+    assert line.target == "ops"
+    assert cpu_options.of_line(line).march == "-march=haswell"
+    assert cuda_options.of_line(line).targets.sms == [80]

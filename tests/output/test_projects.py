@@ -7,11 +7,12 @@ from support.kinds import Unedited, on_oldest_and_newest
 import archresolve
 from archresolve.output.projects import PROJECTS
 
-# For an RTX 3090, an H100 and an RTX 5090, and for x86-64-v3.
+# For an RTX 3090, an H100 and an RTX 5090, for gfx906, and for x86-64-v3.
 EXPECTED = {
     "bitsandbytes": {"COMPUTE_CAPABILITY": "86;90;120"},
     "ctranslate2": {"CUDA_ARCH_LIST": "8.6+PTX;9.0+PTX"},
     "CUTLASS": {"CUTLASS_NVCC_ARCHS": "86;90a;120a", "CUTLASS_NVCC_ARCHS_ENABLED": "86;90a;120a"},
+    "fastllm": {"ROCM_ARCH": "gfx906"},
     "ggml": {"GGML_NATIVE": "OFF", "GGML_AVX2": "ON", "GGML_AVX512": "OFF"},
     "Gromacs": {"GMX_CUDA_ARCHITECTURES": "86;90;120", "GMX_SIMD": "AVX2_256"},
     "Kokkos": {"Kokkos_ARCH_AMPERE86": "ON"},
@@ -27,8 +28,12 @@ message("sees [${GMX_SIMD}] [${GMX_CUDA_ARCHITECTURES}]")"""
 
 @pytest.mark.parametrize("entry", PROJECTS, ids=lambda entry: entry.name)
 def test_the_options_of(entry):
-    plan = archresolve.resolve(gpu=["3090", "H100", "5090"], nvcc="12.9", cpu="x86-64-v3")
-    options = {**entry.gpu(plan.cuda), **(entry.cpu(plan.cpu) if entry.cpu else {})}
+    plan = archresolve.resolve(
+        gpu=["3090", "H100", "5090"], nvcc="12.9", cpu="x86-64-v3", hip="gfx906"
+    )
+    options = {}
+    for choice in entry.choices(plan):
+        options.update(choice.options)
     assert EXPECTED[entry.name].items() <= options.items()
 
 

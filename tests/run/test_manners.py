@@ -154,7 +154,7 @@ def test_a_job_that_outlives_run_is_told():
 
 def test_a_fault_in_rewriting_stops_the_compile():
     write()
-    broken = "from archresolve.flags import call_rules; call_rules.for_cpu = None"
+    broken = "from archresolve.flags.cpu import calls; calls.rewrite = None"
     broken += "; import archresolve.__main__"
     done = tools.run(sys.executable, "-c", broken, *RUN[3:], "g++", "-c", "any.cpp", check=False)
     assert done.returncode == 1 and "internal-error" in codes(done.said)

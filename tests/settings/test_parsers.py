@@ -15,7 +15,7 @@ from archresolve.cuda.features import parse_features
 from archresolve.cuda.model import Card
 from archresolve.cuda.parse import parse_capability, parse_choice
 from archresolve.cuda.visibility import visible
-from archresolve.flags import gpu_options
+from archresolve.flags.cuda import options as gpu_options
 from archresolve.machines.files import INLINE, read_fleet
 from archresolve.resolver.requirements.parse import parse_requirement
 from archresolve.settings import for_cmake

@@ -42,6 +42,9 @@ class Build(NamedTuple):
     def gpu(self, vendor: str) -> GpuBuild:
         return self.gpus.get(vendor, GpuBuild())
 
+    def with_gpu(self, vendor: str, gpu_build: GpuBuild) -> "Build":
+        return self._replace(gpus={**self.gpus, vendor: gpu_build})
+
 
 class RunsOn(Enum):
     THIS_MACHINE = auto()

@@ -1,4 +1,4 @@
-"""Taking typed fields from a snapshot's JSON."""
+"""Taking typed fields from JSON: a snapshot, or a record of our own."""
 
 from typing import TypeVar
 
@@ -16,6 +16,13 @@ def field(data: object, key: str, kind: type[T]) -> T | None:
     value = data.get(key)
     if value is not None and not isinstance(value, kind):
         raise SnapshotError(f"{key!r} is a {type(value).__name__}, not a {kind.__name__}")
+    return value
+
+
+def required(data: object, key: str, kind: type[T]) -> T:
+    value = field(data, key, kind)
+    if value is None:
+        raise SnapshotError(f"it has no {key!r}")
     return value
 
 

@@ -1,7 +1,8 @@
 """Notes and errors. Each has a stable code, the cause and the fix."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 Severity = Literal["note", "warning", "error"]
 _F = TypeVar("_F", bound="Fix")
@@ -34,6 +35,14 @@ class Note(_NoteFields):
     def key(self) -> str:
         """The same for two notes that say the same thing, in whatever words."""
         return "|".join([self.severity, self.code, *self.subject])
+
+    def to_data(self) -> dict[str, object]:
+        """For another process of ours."""
+        return {**self._asdict(), "subject": self.subject}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "Note":
+        return cls(*(data[name] for name in cls._fields)).about(*data["subject"])
 
     def _replace(self, **fields: object) -> "Note":
         return Note(**{**self._asdict(), **fields}).about(*self.subject)
@@ -188,6 +197,15 @@ def some(names: Iterable[str], most: int = 4) -> str:
     unique = list(dict.fromkeys(names))
     rest = f" and {len(unique) - most} more" if len(unique) > most else ""
     return ", ".join(unique[:most]) + rest
+
+
+def counted(files: Counter[str], most: int = 3) -> str:
+    """Such as "80 (2 files), 90 (1 file)"."""
+    parts = []
+    for what, count in files.most_common():
+        noun = "file" if count == 1 else "files"
+        parts.append(f"{what} ({count} {noun})")
+    return some(parts, most)
 
 
 def printable(text: str) -> str:

@@ -18,10 +18,8 @@ _HEADER_SIZES = {2: 24, 3: 32}
 _TABLE_SIZE = 1 << 16  # the entries' names come before all their code
 
 
-def in_file(file: Elf) -> Iterator[HipTargets | None]:
-    """Each source's targets, or None for a bundle that cannot be read here."""
-    for data in file.contents(".hip_fatbin"):
-        yield from bundles(data)
+def by_section_names(file: Elf) -> Iterator[HipTargets | None]:
+    """The targets of code that is in no bundle, or None where they cannot be told."""
     # With -fgpu-rdc, an object has a section for each target.
     names = [s.name for s in file.sections if s.name.startswith(MAGIC.decode())]
     if targets := _targets(names):
@@ -63,7 +61,9 @@ def _plain(data: Span) -> tuple[HipTargets, int]:
 
 def _targets(names: list[str]) -> HipTargets:
     """From names such as hipv4-amdgcn-amd-amdhsa--gfx90a:xnack+."""
-    return known_targets(found[1] for name in names if (found := re.search(r"-(gfx.*)", name)))
+    return known_targets(
+        found[1] for name in names if (found := re.search(r"-(gfx.*|amdgcnspirv)", name))
+    )
 
 
 def _unpacked(packed: bytes, method: int) -> bytes:

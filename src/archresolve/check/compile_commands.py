@@ -2,23 +2,23 @@
 
 import functools
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from ..base.notes import bad_input, note
+from ..base.notes import Note, bad_input, note
 from ..base.system import System
 from ..base.text import decode
 from ..cpu import compiler
-from ..cuda.model import TargetGpu
-from ..cuda.targets import CudaTargets
-from ..flags import hip_rules, judge
-from ..flags.goal import CpuGoal, GpuChoice, GpuGoal
-from ..flags.hip_rules import HipGoal
-from ..flags.line import Line, from_compile_command
-from ..hip.model import Card as AmdCard
-from ..hip.targets import known_targets
-from .verdict import Destination, Finding, Grade, Judged, Processor
+from ..flags import kinds
+from ..flags.compile_commands import line_of
+from ..flags.cpu.goal import CpuGoal
+from ..flags.cpu.hardware import CpuRules
+from ..flags.line import Line
+from ..flags.protocol import Rules
+from .destination import Destination
+from .verdict import Finding, Grade, Judged, Processor
 
 _EVIDENCE = "compile-line"
+_UNCLEAR = "its flags do not say what it is built for, in words that are known here"
 _OTHER_CHIPS = note(
     "gpu-not-covered",
     "it has a list of its own, only for other chips",
@@ -27,88 +27,62 @@ _OTHER_CHIPS = note(
 
 
 def judge_file(path: str, destination: Destination) -> list[Judged]:
-    """One result for each listed line of C, C++, CUDA or HIP."""
+    """One result for each listed line that compiles code for a CPU or a GPU."""
     system = System()
-    lines = [line for line in _read(path, system) if line.language or line.is_for_gpu]
-    findings: dict[Line, list[Finding]] = {line: [] for line in lines}
-    for gpu in destination.gpus:
-        _judge_gpu(findings, gpu)
-    for card in destination.amd_cards:
-        _judge_hip(findings, card)
-    if processor := destination.processor:
-        _judge_cpu(findings, processor, system)
+    findings: dict[Line, list[Finding]] = {}
+    for line in _read(path, system):
+        if any(hardware.is_for(line) for hardware in kinds.HARDWARE):
+            findings[line] = []
+    lines = list(findings)
+    for cards in destination.gpus:
+        for label, rules in cards.rules():
+            on_gpu = kinds.lines_for(kinds.named(rules.name), lines)
+            for line, finding in _findings(on_gpu, rules, "gpu", label):
+                findings[line].append(finding)
+    if destination.processor:
+        for line, finding in _on_processor(lines, destination.processor, system):
+            findings[line].append(finding)
     return [Judged(line.source, tuple(found)) for line, found in findings.items()]
 
 
-def _judge_gpu(findings: dict[Line, list[Finding]], gpu: TargetGpu) -> None:
-    lines = [line for line in findings if line.is_for_gpu]
-    unjudged = {line for line in lines if not line.gpu.targets}
-    elsewhere = [
-        line
-        for line in lines
-        if line not in unjudged and not any(t.runs_on(gpu.capability) for t in line.gpu.targets)
-    ]
-    problems = judge.judge_gpu(lines, GpuGoal(CudaTargets(), (gpu,), GpuChoice.CARDS))
-    _add(
-        findings,
-        lines,
-        "gpu",
-        gpu.label,
-        [judge.Problem(_OTHER_CHIPS, elsewhere), *problems],
-        unjudged,
-    )
-
-
-def _judge_hip(findings: dict[Line, list[Finding]], card: AmdCard) -> None:
-    lines = [line for line in findings if line.is_for_hip]
-    listed = [line for line in lines if line.hip.targets and not line.hip.unknown]
-    notes = hip_rules.judge(listed, HipGoal(known_targets([card.gfx]), (card,)))
-    failing = [line for line in listed if not line.hip.targets.serve(card.gfx)]
-    problems = [judge.Problem(each, failing) for each in notes or [_OTHER_CHIPS]]
-    _add(findings, lines, "gpu", str(card), problems, set(lines) - set(listed))
-
-
-def _judge_cpu(findings: dict[Line, list[Finding]], processor: Processor, system: System) -> None:
-    lines, family = list(findings), processor.family
+def _on_processor(
+    lines: Sequence[Line], processor: Processor, system: System
+) -> Iterator[tuple[Line, Finding]]:
+    family = processor.family
     if family is None:
-        _add(findings, lines, "cpu", processor.label, [], set(lines))
-        return
+        return ((line, processor.not_judged(_UNCLEAR)) for line in lines)
     read_march = compiler.march_reader(compiler.find((), None, system), family, system)
     goal = CpuGoal(family, family.usable(processor.features), (), is_chosen=True)
-    unjudged = {
-        line
-        for line in lines
-        if not line.cpu.is_for(family) or line.cpu.features(family, read_march) is None
-    }
-    _add(
-        findings, lines, "cpu", processor.label, judge.judge_cpu(lines, goal, read_march), unjudged
-    )
+    return _findings(lines, CpuRules(goal, read_march), "cpu", processor.label)
 
 
-def _add(
-    findings: dict[Line, list[Finding]],
-    lines: Sequence[Line],
-    part: str,
-    target: str,
-    problems: Sequence[judge.Problem],
-    unjudged: set[Line],
-) -> None:
-    notes = {line: problem.note for problem in problems for line in problem.lines}
+def _findings(
+    lines: Sequence[Line], rules: Rules, part: str, label: str
+) -> Iterator[tuple[Line, Finding]]:
+    notes: dict[Line, Note] = {}
+    for problem in rules.judge(lines):
+        notes.update(dict.fromkeys(problem.lines, problem.note))
     for line in lines:
-        if said := notes.get(line):
-            runs = said.severity == "note" or said.code == "ptx-only"
-            grade = Grade.NOTHING_FOUND if runs else Grade.FAILS
-            cause = said.message.partition("\n")[0]
-            finding = Finding(part, target, grade, _EVIDENCE, cause, said.fix)
+        runs = rules.runs(line)
+        if runs is False:
+            notes.setdefault(line, _OTHER_CHIPS)
+        if line in notes:
+            yield line, _as_finding(notes[line], part, label)
         elif line.is_incomplete:
             why = "one of its response files cannot be read"
-            finding = Finding(part, target, Grade.NOT_JUDGED, "none", why)
-        elif line in unjudged:
-            why = "its flags do not say what it is built for, in words that are known here"
-            finding = Finding(part, target, Grade.NOT_JUDGED, "none", why)
+            yield line, Finding(part, label, Grade.NOT_JUDGED, "none", why)
+        elif runs is None:
+            yield line, Finding(part, label, Grade.NOT_JUDGED, "none", _UNCLEAR)
         else:
-            finding = Finding(part, target, Grade.NOTHING_FOUND, _EVIDENCE, "nothing found")
-        findings[line].append(finding)
+            yield line, Finding(part, label, Grade.NOTHING_FOUND, _EVIDENCE, "nothing found")
+
+
+def _as_finding(said: Note, part: str, label: str) -> Finding:
+    grade = Grade.FAILS
+    if said.severity == "note" or said.code == "ptx-only":
+        grade = Grade.NOTHING_FOUND
+    cause = said.message.partition("\n")[0]
+    return Finding(part, label, grade, _EVIDENCE, cause, said.fix)
 
 
 def _read(path: str, system: System) -> list[Line]:
@@ -117,12 +91,11 @@ def _read(path: str, system: System) -> list[Line]:
             entries = json.loads(decode(file.read()), strict=False)
         if not isinstance(entries, list):
             raise TypeError("it is not a list")
-        return [
-            from_compile_command(
-                entry, functools.partial(system.read_beside, entry.get("directory", ""))
-            )
-            for entry in entries
-        ]
+        lines = []
+        for entry in entries:
+            read = functools.partial(system.read_beside, entry.get("directory", ""))
+            lines.append(line_of(entry, read))
+        return lines
     except OSError as error:
         message, fix = f"cannot read {path}: {error.strerror}", "check its path and permissions"
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:

@@ -1,164 +1,101 @@
-"""Judging a file's device code for one card, container by container, as the driver loads it."""
+"""NVIDIA's cards and device code, for `check`; destination.py describes each name."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..base.notes import gpu_options, rebuild_with
-from ..binaries.fatbin import Container, PtxVersion
-from ..cuda.model import TargetGpu
-from ..cuda.releases import RELEASES, Release, driver_for, release_of_ptx
-from ..cuda.targets import Suffix
-from .verdict import Finding, Grade
+from ..base.notes import Note
+from ..binaries import elf, fatbin
+from ..binaries.fatbin import Container
+from ..cuda.model import Card, Gpus, TargetGpu, target_gpus, with_cards
+from ..cuda.targets import CudaTargets
+from . import cuda_code
+from .cuda_code import DeviceCode
+from .destination import Binary, DeviceCodeJudged, Machines
 
-_MACHINE_CODE, _JIT = "machine-code", "jit"
-_PTX_TOO_NEW, _NO_IMAGE = "ptx-too-new", "no-kernel-image"
-_MANY_LISTS = 4
+if TYPE_CHECKING:
+    from ..flags.protocol import Rules
+
+NAME = "cuda"
+MAGICS: tuple[bytes, ...] = (fatbin.MAGIC,)
 
 
-class DeviceCode(NamedTuple):
-    loaded: Sequence[Container] = ()
-    relocatable: Sequence[Container] = ()  # what a linked file keeps of its -rdc objects
-    gated: Sequence[frozenset[int]] = ()  # the lists that archresolve_cuda_sources() narrowed to
-    is_device_linked: bool = True
+class NvidiaCards(NamedTuple):
+    gpus: tuple[TargetGpu, ...]
+    maker: str = "NVIDIA"
 
     @property
-    def ptx_version(self) -> PtxVersion | None:
-        """The newest in the file, which tells the toolkit that built it."""
-        entries = (entry for c in (*self.loaded, *self.relocatable) for entry in c.entries)
-        return max((entry.ptx_version for entry in entries if entry.ptx_version), default=None)
+    def has_any(self) -> bool:
+        return bool(self.gpus)
+
+    def judge(self, binary: Binary) -> DeviceCodeJudged:
+        code = _device_code(binary)
+        findings = (cuda_code.judge(code, gpu, self.gpus) for gpu in self.gpus)
+        judged = DeviceCodeJudged(
+            list(filter(None, findings)), _names(code.loaded), _names(code.relocatable)
+        )
+        if version := code.ptx_version:
+            return judged._replace(ptx_version=f"{version.major}.{version.minor}")
+        return judged
+
+    def rules(self) -> Iterator[tuple[str, "Rules"]]:
+        from ..flags.cuda.goal import CudaGoal  # slow to import, and few inputs need them
+        from ..flags.cuda.hardware import CudaRules
+        from ..flags.gpu import Choice
+
+        for gpu in self.gpus:
+            yield gpu.label, CudaRules(CudaGoal(CudaTargets(), (gpu,), Choice.CARDS))
 
 
-class _Verdict(NamedTuple):
-    grade: Grade
-    evidence: str
-    message: str
-    fix: str = ""
+def cards_of(named: Sequence[object], machines: Machines) -> tuple[NvidiaCards, list[Note]]:
+    cards = tuple(card for card in named if isinstance(card, Card))
+    if named and not cards:
+        return NvidiaCards(()), []
+    devices = [each for each in machines.devices if isinstance(each, Gpus)]
+    gpus, notes = target_gpus(with_cards(devices, cards))
+    if machines.found:
+        notes = [*machines.found.search.notes, *notes]
+    return NvidiaCards(tuple(gpus)), notes
 
 
-def judge(code: DeviceCode, gpu: TargetGpu, fleet: Sequence[TargetGpu]) -> Finding | None:
-    """None where the file has no kernel. A fix serves the whole ``fleet``."""
-    loaded = [container for container in code.loaded if container.has_code]
-    relocatable = [container for container in code.relocatable if container.has_code]
-    containers = loaded or relocatable
-    if not containers:
-        return None
-    if any(not entry.kind for container in containers for entry in container.entries):
-        message = "it holds a kind of device code that is not known"
-        return Finding("gpu", gpu.label, Grade.NOT_JUDGED, "unknown-format", message)
-    if not code.is_device_linked:
-        message = "its relocatable device code was never device-linked, so it does not load"
-        fix = "link it with nvcc, or set CUDA_RESOLVE_DEVICE_SYMBOLS on its CMake target"
-        return Finding("gpu", gpu.label, Grade.PROBABLY_FAILS, "no-device-link", message, fix)
-    outcomes = [_outcome(container, gpu) for container in containers]
-    if loaded and relocatable and outcomes.count(_NO_IMAGE) == 1:
-        # The device link made one container, and the driver can link their code in its place.
-        outcomes[outcomes.index(_NO_IMAGE)] = _outcome_of_linking(relocatable, gpu)
-    unserved = [c for c, outcome in zip(containers, outcomes, strict=True) if outcome == _NO_IMAGE]
-    excused = len(unserved) < len(containers) and _chosen_at_run_time(unserved, containers, code)
-    toolkit = None
-    if code.ptx_version:
-        toolkit = release_of_ptx(code.ptx_version)
-
-    if _PTX_TOO_NEW in outcomes or (unserved and not excused):
-        verdict = _failure(outcomes, toolkit, fleet)
-    elif toolkit and not gpu.driver.runs_programs_of(toolkit):
-        verdict = _driver_too_old(toolkit, gpu)
-    else:
-        verdict = _success(outcomes, toolkit, gpu)
-    return Finding("gpu", gpu.label, *verdict)
+def _device_code(binary: Binary) -> DeviceCode:
+    files = binary.files
+    if binary.data.head(8).startswith(MAGICS):
+        return DeviceCode(list(fatbin.containers(binary.data)))
+    if binary.data.head(4) == elf.MAGIC and files[0].family == elf.CUDA:
+        return DeviceCode([fatbin.of_cubin(files[0])])
+    loaded, relocatable = _containers(binary, ".nv_fatbin"), _containers(binary, "__nv_relfatbin")
+    if not files:
+        return DeviceCode(loaded, relocatable)
+    if all(file.kind == elf.OBJECT for file in files):  # the device link is still to come
+        return DeviceCode([*loaded, *relocatable], (), _gated_lists(binary))
+    is_linked = not relocatable or not any(map(_awaits_device_link, files))
+    return DeviceCode(loaded, relocatable, _gated_lists(binary), is_linked)
 
 
-def _failure(
-    outcomes: Sequence[str], toolkit: Release | None, fleet: Sequence[TargetGpu]
-) -> _Verdict:
-    fix = rebuild_with(gpu_options(sorted({gpu.capability for gpu in fleet})))
-    failing = outcomes.count(_NO_IMAGE) + outcomes.count(_PTX_TOO_NEW)
-    if failing == len(outcomes):
-        grade = Grade.FAILS
-        share = ""
-    else:
-        grade = Grade.PROBABLY_FAILS  # the kernels that fail may never be launched
-        share = f" in {failing} of {len(outcomes)} source files"
-    if _PTX_TOO_NEW not in outcomes:
-        return _Verdict(grade, _NO_IMAGE, f"no kernel image is available{share} (error 209)", fix)
-    if toolkit:
-        fix += f", or update the driver to {driver_for(toolkit)}"
-    message = f"it has only PTX{share}, too new for the driver (error 222)"
-    return _Verdict(grade, _PTX_TOO_NEW, message, fix)
+def _containers(binary: Binary, section: str) -> list[Container]:
+    found: list[Container] = []
+    for data in binary.sections(section):
+        found += fatbin.containers(data)
+    return found
 
 
-def _driver_too_old(toolkit: Release, gpu: TargetGpu) -> _Verdict:
-    message = f"it was built with CUDA {toolkit}, and the driver runs {gpu.driver.cuda} at most"
-    fix = f"update the driver, or build it again with CUDA {gpu.driver.cuda} or older"
-    return _Verdict(Grade.PROBABLY_FAILS, "driver-too-old", message, fix)
+def _gated_lists(binary: Binary) -> list[frozenset[int]]:
+    """Those that archresolve_cuda_sources() has recorded."""
+    records = b"\0".join(data.head(1 << 20) for data in binary.sections(".archresolve.gated"))
+    lists = []
+    for record in filter(None, records.split(b"\0")):
+        lists.append(frozenset(map(int, re.findall(rb"[0-9]{2,3}", record))))
+    return lists
 
 
-def _success(outcomes: Sequence[str], toolkit: Release | None, gpu: TargetGpu) -> _Verdict:
-    if _JIT in outcomes:
-        evidence = _JIT
-        message = "JIT from PTX"
-        if toolkit and not gpu.driver.cuda:
-            message += f", if the driver runs CUDA {toolkit}"
-    else:
-        evidence = _MACHINE_CODE
-        message = "machine code"
-    if unserved := outcomes.count(_NO_IMAGE):
-        share = f"{unserved} of {len(outcomes)} source files"
-        message += f"; the kernels in {share} are only for other chips"
-    return _Verdict(Grade.NOTHING_FOUND, evidence, message)
+def _awaits_device_link(file: elf.Elf) -> bool:
+    imports = (symbol.name for symbol in file.symbols if not symbol.address)
+    return any(name.startswith("__cudaRegisterLinkedBinary") for name in imports)
 
 
-def _outcome(container: Container, gpu: TargetGpu) -> str:
-    """What the driver does with one container. It prefers machine code to PTX."""
-    if any(entry.target.machine_code_runs_on(gpu.capability) for entry in container.entries):
-        return _MACHINE_CODE
-    return _outcome_of_ptx(container, gpu)
-
-
-def _outcome_of_ptx(container: Container, gpu: TargetGpu) -> str:
-    usable = [entry for entry in container.entries if entry.target.ptx_runs_on(gpu.capability)]
-    if not usable:
-        return _NO_IMAGE
-    version = max(usable, key=lambda entry: entry.target).ptx_version
-    if version is None or gpu.driver.cuda is None:
-        return _JIT
-    if needed := release_of_ptx(version):
-        is_readable = gpu.driver.reads_ptx_of(needed)
-    else:  # PTX that is newer than our table needs a driver that is too
-        is_readable = gpu.driver.cuda > max(RELEASES)
-    if is_readable:
-        return _JIT
-    return _PTX_TOO_NEW
-
-
-def _outcome_of_linking(containers: Sequence[Container], gpu: TargetGpu) -> str:
-    """The link needs every container, so the worst one decides."""
-    outcomes = {_outcome(container, gpu) for container in containers}
-    return min(outcomes, key=(_NO_IMAGE, _PTX_TOO_NEW, _JIT, _MACHINE_CODE).index)
-
-
-def _chosen_at_run_time(
-    unserved: Sequence[Container], containers: Sequence[Container], code: DeviceCode
-) -> bool:
-    """Whether the kernels that cannot run were evidently meant for other chips."""
-    if len(set(map(_sm_numbers, containers))) >= _MANY_LISTS:  # as in cuBLAS, cuDNN and cuSPARSE
-        return True
-    # cuDNN has a few files for one chip alone, among many for a list that includes that chip.
-    widest = max(map(_sm_numbers, containers), key=len)
-    is_minority = len(widest) >= _MANY_LISTS and 3 * len(unserved) <= len(containers)
-    return all(
-        _sm_numbers(container) in code.gated
-        or (is_minority and _is_for_one_chip_of(widest, container))
-        or all(entry.target.suffix is not Suffix.PLAIN for entry in container.entries)
-        for container in unserved
-    )
-
-
-def _is_for_one_chip_of(numbers: frozenset[int], container: Container) -> bool:
-    """A file that was merely left to nvcc's default has PTX too."""
-    [entry, *others] = container.entries
-    return not others and entry.kind == "sm" and entry.target.capability.number in numbers
-
-
-def _sm_numbers(container: Container) -> frozenset[int]:
-    return frozenset(entry.target.capability.number for entry in container.entries)
+def _names(containers: Sequence[Container]) -> list[str]:
+    """Each target once, machine code first."""
+    entries = {entry for container in containers for entry in container.entries}
+    ordered = sorted(entries, key=lambda entry: (entry.kind != "sm", entry.kind, entry.target))
+    return list(dict.fromkeys(map(str, ordered)))

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator
 from typing import IO, NamedTuple
 
 from ..base.notes import InputError, bad_input, suggest
-from ..binaries import bundle, elf, fatbin, pe
+from ..binaries import elf, pe
 from ..binaries.reader import Damaged, Span
+from .vendors import VENDORS
 
 ARCHIVE = b"!<arch>\n"
 MOST_UNPACKED = 32 << 30  # the largest real wheels unpack to a few GB
@@ -19,15 +20,8 @@ _FOREIGN = {
     b"\xca\xfe\xba\xbe\0\0\0\2": "a macOS binary",
     b"!<thin>\n": "a thin archive, which holds no code",
 }
-_BINARIES = (
-    elf.MAGIC,
-    *pe.MAGICS,
-    fatbin.MAGIC,
-    bundle.MAGIC[:8],
-    bundle.COMPRESSED,
-    ARCHIVE,
-    *_FOREIGN,
-)
+DEVICE_CODE = tuple(magic for vendor in VENDORS for magic in vendor.MAGICS)
+_BINARIES = (elf.MAGIC, *pe.MAGICS, *DEVICE_CODE, ARCHIVE, *_FOREIGN)
 _WHAT = "give a program, a library, a wheel, a folder or an installed distribution's name"
 
 

@@ -4,18 +4,17 @@ import re
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 from typing import NamedTuple, Protocol
 
 from ..base.notes import Note, error
-from ..binaries import bundle, elf, fatbin, pe
+from ..binaries import elf, pe
 from ..binaries.elf import Elf
-from ..binaries.fatbin import Container
 from ..binaries.reader import Damaged, Span
-from ..hip.targets import HipTargets
-from . import cuda, hip, inputs
+from . import inputs
 from .alternatives import mark_optional
-from .cuda import DeviceCode
-from .verdict import NO_DECODER, Destination, Finding, Grade, Judged
+from .destination import Binary, Destination
+from .verdict import NO_DECODER, Finding, Grade, Judged
 
 _WINDOWS_ROLES = {".pyd": "extension", ".exe": "program"}
 
@@ -76,61 +75,63 @@ def examine(name: str, destination: Destination, progress: ProgressFactory) -> E
 
 def judge(name: str, data: Span, destination: Destination) -> Judged:
     """One binary's findings, those for the GPUs first. Raises Damaged."""
-    head = data.head(8)
     if foreign := inputs.foreign_format(data):
         finding = Finding("file", "any target", Grade.NOT_JUDGED, "none", f"it is {foreign}")
         return Judged(name, (finding,))
-    files: list[Elf] = []
-    hip_code: list[HipTargets | None] = []
-    if head.startswith((bundle.MAGIC[:8], bundle.COMPRESSED)):
-        judged, code, hip_code = Judged(name, ()), DeviceCode(), list(bundle.bundles(data))
-    elif head.startswith(pe.MAGICS):
+    head = data.head(8)
+    if head.startswith(pe.MAGICS):
         judged = _unjudged(name, "it is a Windows binary", destination)
         judged = judged._replace(role=_WINDOWS_ROLES.get(name[-4:].lower(), "library"))
-        loaded, relocatable = (
-            [each for part in pe.contents(data, section) for each in fatbin.containers(part)]
-            for section in (".nv_fatbin", "__nv_relfatbin")
-        )
-        code = DeviceCode(loaded, relocatable)
-        hip_code = [
-            each for part in pe.contents(data, ".hip_fatbin") for each in bundle.bundles(part)
-        ]
-    elif head.startswith(fatbin.MAGIC):
-        judged = Judged(name, ())
-        code = DeviceCode(list(fatbin.containers(data)))
+        binary = Binary(data, partial(pe.contents, data))
     elif head.startswith(inputs.ARCHIVE):
         members = (m for m in inputs.archive_members(data) if m.head(4) == elf.MAGIC)
+        binary = _of_files(data, [Elf(member) for member in members if elf.is_readable(member)])
         judged = _unjudged(name, "it is not linked yet", destination)
-        files = [Elf(member) for member in members if elf.is_readable(member)]
-        judged = judged._replace(cpu_variants=_variant_levels(files))
-        code = _device_code(files)
+    elif head.startswith(inputs.DEVICE_CODE):
+        judged, binary = Judged(name, ()), _of_files(data, [])
     elif not elf.is_readable(data):
         return _unjudged(name, "it is a 32-bit or big-endian file", destination)
-    elif (file := Elf(data)).family == elf.CUDA:
-        judged = Judged(name, ())
-        code = DeviceCode([fatbin.of_cubin(file)])
     else:
-        judged = _identity(name, file)._replace(cpu_variants=_variant_levels([file]))
-        files = [file]
-        code = _device_code(files)
-        if destination.processor:
-            from . import cpu
+        file = Elf(data)
+        judged, binary = _host_code(name, file, destination), _of_files(data, [file])
+    judged = judged._replace(cpu_variants=_variant_levels(binary.files))
+    return _with_device_code(judged, binary, destination)
 
-            judged = judged._replace(findings=(cpu.judge(file, destination.processor),))
-    on_gpus = filter(None, (cuda.judge(code, gpu, destination.gpus) for gpu in destination.gpus))
-    hip_code += (each for file in files for each in bundle.in_file(file))
-    cards = destination.amd_cards
-    on_amd = filter(None, (hip.judge(hip_code, card, cards) for card in cards))
-    gfx = HipTargets.of(target for targets in hip_code for target in targets or ())
-    if version := code.ptx_version:
-        judged = judged._replace(ptx_version=f"{version.major}.{version.minor}")
-    return judged._replace(
-        findings=(*on_gpus, *on_amd, *judged.findings),
-        targets=(*_target_names(code.loaded), *map(str, gfx)),
-        relocatable_targets=_target_names(code.relocatable),
-        is_for_amd_card=bool(cards),
-        is_for_nvidia_card=bool(destination.gpus),
-    )
+
+def _of_files(data: Span, files: Sequence[Elf]) -> Binary:
+    def sections(name: str) -> list[Span]:
+        return [contents for file in files for contents in file.contents(name)]
+
+    return Binary(data, sections, files)
+
+
+def _host_code(name: str, file: Elf, destination: Destination) -> Judged:
+    if file.family == elf.CUDA:  # a cubin has none
+        return Judged(name, ())
+    judged = _identity(name, file)
+    if destination.processor is None:
+        return judged
+    from . import cpu
+
+    return judged._replace(findings=(cpu.judge(file, destination.processor),))
+
+
+def _with_device_code(judged: Judged, binary: Binary, destination: Destination) -> Judged:
+    findings: list[Finding] = []
+    for cards in destination.gpus:
+        code = cards.judge(binary)
+        findings += code.findings
+        judged = judged._replace(
+            targets=(*judged.targets, *code.targets),
+            relocatable_targets=(*judged.relocatable_targets, *code.relocatable_targets),
+            ptx_version=judged.ptx_version or code.ptx_version,
+        )
+        if code.targets:
+            judged = judged._replace(
+                makers=(*judged.makers, cards.maker),
+                has_card_of_its_maker=judged.has_card_of_its_maker or cards.has_any,
+            )
+    return judged._replace(findings=(*findings, *judged.findings))
 
 
 def _unjudged(name: str, why: str, destination: Destination) -> Judged:
@@ -157,28 +158,3 @@ def _variant_levels(files: Sequence[Elf]) -> tuple[str, ...]:
     records = (data.head(1 << 20) for file in files for data in file.contents(".archresolve"))
     listed = re.findall(rb"archresolve-variants:1:([\w.+ -]*)", b"\0".join(records))
     return tuple(dict.fromkeys(b" ".join(listed).decode().split()))
-
-
-def _device_code(files: Sequence[Elf]) -> DeviceCode:
-    def contents(section: str) -> list[Span]:
-        return [data for file in files for data in file.contents(section)]
-
-    loaded = [c for data in contents(".nv_fatbin") for c in fatbin.containers(data)]
-    relocatable = [c for data in contents("__nv_relfatbin") for c in fatbin.containers(data)]
-    if all(file.kind == elf.OBJECT for file in files):  # the device link is still to come
-        loaded += relocatable
-        relocatable = []
-    records = b"\0".join(data.head(1 << 20) for data in contents(".archresolve.gated")).split(b"\0")
-    gated = [
-        frozenset(map(int, re.findall(rb"[0-9]{2,3}", record))) for record in records if record
-    ]
-    imports = (s.name for file in files if relocatable for s in file.symbols if not s.address)
-    is_linked = not any(name.startswith("__cudaRegisterLinkedBinary") for name in imports)
-    return DeviceCode(loaded, relocatable, gated, is_linked)
-
-
-def _target_names(containers: Sequence[Container]) -> tuple[str, ...]:
-    """Each once, machine code first."""
-    entries = {entry for container in containers for entry in container.entries}
-    ordered = sorted(entries, key=lambda entry: (entry.kind != "sm", entry.kind, entry.target))
-    return tuple(dict.fromkeys(map(str, ordered)))

@@ -93,18 +93,13 @@ def _details(file: Judged, indent: str) -> Iterator[str]:
 
 
 def _why_no_gpu_is_judged(file: Judged) -> str:
-    is_hip = all(target.startswith("gfx") for target in file.targets)
-    if file.is_for_amd_card if is_hip else file.is_for_nvidia_card:
+    if file.has_card_of_its_maker:
         return "the file has no kernel"
     return "none was found or named; " + setting("gpu", "NAME")
 
 
 def _gpu_for(file: Judged) -> str:
-    """The maker is named only where there is an AMD part to tell it from."""
-    is_hip = [target.startswith("gfx") for target in file.targets]
-    if all(is_hip):
-        return "an AMD GPU"
-    return "an NVIDIA GPU" if file.is_for_amd_card and not any(is_hip) else "a GPU"
+    return f"an {' or '.join(file.makers)} GPU"
 
 
 def _sentence(finding: Finding) -> str:

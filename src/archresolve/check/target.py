@@ -1,26 +1,29 @@
 """The machine that `check` judges against: what the options describe, or else this one."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..base.notes import Note, some
 from ..cpu.request import CpuRequest
-from ..cuda.model import Gpus, target_gpus, with_cards
-from ..hip.model import Card as AmdCard
+from ..machines import vendors
 from ..machines.vendor import parse_card
-from ..machines.vendors import VENDORS
 from ..settings.values import Mode, Settings
-from .verdict import Destination, Processor
+from .destination import Cards, Destination, Machines
+from .vendors import VENDORS
+from .verdict import Processor
 
 if TYPE_CHECKING:
     from ..machines.model import Fleet
+    from ..resolver.facts import Facts
 
 
 def destination_of(options: Settings) -> tuple[Destination, list[Note]]:
-    named = [value.parse(lambda text: parse_card(text, VENDORS)) for value in options.every("gpu")]
-    cards, amd = (tuple(n.card for n in named if name == n.vendor.NAME) for name in ("cuda", "hip"))
+    named = []
+    for value in options.every("gpu"):
+        named.append(value.parse(lambda text: parse_card(text, vendors.VENDORS)).card)
     if named and len(named) == len(options.values):  # nothing to look at, so little to import
-        gpus, notes = target_gpus([Gpus(cards)])
-        return Destination(tuple(gpus), amd_cards=amd), notes
+        gpus, notes = _cards(named, None)
+        return Destination(gpus), notes
     from .. import resolver
     from ..base.build import Build
     from ..base.system import System
@@ -28,25 +31,29 @@ def destination_of(options: Settings) -> tuple[Destination, list[Note]]:
 
     system, build = System(), Build(cxx_flags="")  # a build's variables say nothing here
     request = resolver.parse_request(options, build, system)
-    is_whole = bool(options.every("machine")) or not options.values
-    detects_gpus = is_whole and not named
-    facts = resolver.look(request, build, system, [DEVICES] if detects_gpus else [])
-    machines = facts.fleet.devices("cuda") if detects_gpus or (is_whole and cards) else []
-    gpus, unidentified = target_gpus(with_cards(machines, cards))
-    processor = _processor(request.cpu, facts.fleet) if is_whole or options.every("cpu") else None
-    notes = [*facts.fleet.notes, *facts.gpus["cuda"].search.notes, *unidentified]
-    if detects_gpus:
-        amd = _amd_cards(facts.fleet, has_others=bool(gpus))
-        notes += (note for note in facts.gpus["hip"].search.notes if note.code != "integrated-gpu")
-    return Destination(tuple(gpus), processor, amd), notes
+    is_whole_machine = bool(options.every("machine")) or not options.values
+    parts = [DEVICES] if is_whole_machine and not named else []
+    facts = resolver.look(request, build, system, parts)
+    gpus, notes = _cards(named, facts if is_whole_machine else None)
+    processor = None
+    if is_whole_machine or options.every("cpu"):
+        processor = _processor(request.cpu, facts.fleet)
+    return Destination(gpus, processor), [*facts.fleet.notes, *notes]
 
 
-def _amd_cards(fleet: "Fleet", *, has_others: bool) -> tuple[AmdCard, ...]:
-    """A GPU inside the CPU counts only where there is no other."""
-    found = (card for gpus in fleet.devices("hip") for card in gpus.cards if card.gfx)
-    cards = tuple(dict.fromkeys(AmdCard(card.name, card.gfx) for card in found))
-    discrete = tuple(card for card in cards if not card.is_integrated)
-    return discrete if discrete or has_others else cards
+def _cards(named: Sequence[object], facts: "Facts | None") -> tuple[tuple[Cards, ...], list[Note]]:
+    gpus: list[Cards] = []
+    notes = []
+    for vendor in VENDORS:
+        machines = Machines()
+        if facts:
+            has_others = any(cards.has_any for cards in gpus)
+            devices = facts.fleet.devices(vendor.NAME)
+            machines = Machines(devices, facts.gpus[vendor.NAME], has_others)
+        cards, said = vendor.cards_of(named, machines)
+        gpus.append(cards)
+        notes += said
+    return tuple(gpus), notes
 
 
 def _processor(request: CpuRequest, fleet: "Fleet") -> Processor | None:

@@ -4,8 +4,6 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ..cpu.features import Family, Features
-from ..cuda.model import TargetGpu
-from ..hip.model import Card as AmdCard
 
 NO_DECODER = "no-decoder"  # the evidence where an install would have let a file be judged
 
@@ -32,14 +30,6 @@ class Processor(NamedTuple):
 
     def not_judged(self, why: str, evidence: str = "none") -> "Finding":
         return Finding("cpu", self.label, Grade.NOT_JUDGED, evidence, why)
-
-
-class Destination(NamedTuple):
-    """A part that is empty is not judged."""
-
-    gpus: tuple[TargetGpu, ...] = ()
-    processor: Processor | None = None
-    amd_cards: tuple[AmdCard, ...] = ()
 
 
 class Finding(NamedTuple):
@@ -73,8 +63,8 @@ class Judged(NamedTuple):
     needed: tuple[str, ...] = ()
     exports: int = 0  # a digest of the exported functions' names; 0 for none
     optional: bool = False  # it fails, but is not known to be loaded
-    is_for_amd_card: bool = False  # the destination has one
-    is_for_nvidia_card: bool = False
+    makers: tuple[str, ...] = ()  # of the GPUs that it has code for
+    has_card_of_its_maker: bool = False  # among those that it was judged for
 
     @property
     def grade(self) -> Grade:

@@ -1,101 +1,97 @@
-"""The commands that CMake runs: `QUERY REPLY`, `audit RECORD`, `variants JOB`, `workflow WORDS`."""
+"""The commands that CMake and its builds run, by way of cmake/detail/launch.py.
 
+answer TOPIC QUERY REPLY    as the project configures
+audit RECORD                first in a build
+variants JOB                between compiling the levels and linking
+workflow WORDS              in place of `cmake --workflow`, under `run`
+"""
+
+import importlib
+import sys
 from collections.abc import Sequence
 
-from ..base.notes import Note, ResolveError, internal_error
+from ..base.notes import Note, ResolveError, internal_error, printable
 from ..base.system import System
-from ..cmake_driver import format as cmake_format
-from ..cmake_driver.query import Query
-from ..cmake_driver.reply import Reply, as_messages
-from ..resolver.decide import refuse_warnings
+from ..cmake_driver import exchange
+from ..cmake_driver.reply import Answered, as_messages, for_cmake_users, status
+from ..resolver.decide import as_error
 from ..settings.table import is_on
 
 
-def main(first: str, *rest: str) -> int:
+def main(command: str, *words: str) -> int:
     try:
-        if first == "workflow":
-            from ..run.workflow import from_script
+        if command == "answer":
+            return _answer(*words)
+        if command == "audit":
+            return _audit(*words)
+        if command == "variants":
+            return _link_variants(*words)
+        from ..run.workflow import from_script
 
-            return from_script(rest)
-        if first == "variants":
-            return _link_variants(*rest)
-        return _audit(*rest) if first == "audit" else _exchange(first, *rest)
+        return from_script(words)
     except KeyboardInterrupt:
         return 130
 
 
-def _exchange(query_file: str, reply_file: str) -> int:
-    under_pip, system = False, System()
+def _answer(topic: str, query_file: str, reply_file: str) -> int:
+    system, under_pip, strict = System(), False, False
     try:
-        with open(query_file, encoding="utf-8", errors="surrogateescape") as file:
-            query = cmake_format.read(file.read(), Query)
-        under_pip = query.under_pip
-        if query.keeps_a_copy:
+        module = importlib.import_module(f"..cmake_driver.topics.{topic}", __package__)
+        query = exchange.read(_read(query_file), module.Query)
+        context = query.context
+        under_pip = context.under_pip
+        if context.is_unedited or under_pip:
             from ..cmake_driver.keep import keep
 
-            keep(query.binary_dir)
-        reply, notes = _reply_to(query, system)
-        reply = reply._replace(strict=is_on(query.settings(system.env), "strict"))
-        if reply.strict and query.topic == "sources":  # the other topics know what may wait
-            refuse_warnings(notes)
+            keep(context.binary_dir)
+        answered: Answered = module.answer(query, system)
+        strict = is_on(context.settings(system.env), "strict")
     except ResolveError as failure:
-        reply, notes = Reply(), failure.notes
+        answered = Answered(notes=failure.notes)
     except Exception as crash:  # CMake could only guess at the meaning of a traceback
-        reply, notes = Reply(), [internal_error(crash, f"the file {query_file}")]
-    _tell_run(notes, system)
-    reply = reply._replace(messages=[*as_messages(notes, under_pip=under_pip), *reply.messages])
+        answered = Answered(notes=[internal_error(crash, f"the file {query_file}")])
+    _tell_run(answered.notes, system)
+    messages = [*as_messages(answered.notes, under_pip=under_pip), *map(status, answered.status)]
     with open(reply_file, "w", encoding="utf-8", errors="surrogateescape") as file:
-        file.write(cmake_format.script(reply))
+        file.write(exchange.script("reply", answered.reply))
+        # CMake gives some warnings by itself, and `strict` holds for those too.
+        file.write(exchange.script("reply", {"messages": messages, "strict": strict}))
     return 0
 
 
-def _reply_to(query: Query, system: System) -> tuple[Reply, Sequence[Note]]:
-    if query.topic == "early":
-        from ..cmake_driver.early import early
+def _audit(record_file: str) -> int:
+    from ..cmake_driver.audit import audit
 
-        return early(query, system)
-    if query.topic == "hip":
-        from ..cmake_driver.unedited_hip import before_enabling
-
-        return before_enabling(query, system)
-    if query.topic == "hip-package":
-        from ..cmake_driver.unedited_hip import before_package
-
-        return before_package(query, system)
-    if query.topic == "finish":
-        from ..cmake_driver.finish import finish
-
-        return finish(query, system)
-    if query.topic == "variants":
-        from ..cmake_driver.variant_levels import reply
-
-        return reply(query, system)
-    from ..cmake_driver import calls
-
-    topics = {"plan": calls.plan, "sources": calls.sources, "guard": calls.guard_files}
-    return topics[query.topic](query, system)
+    system = System()
+    try:
+        audited = audit(_read(record_file), system)
+    except Exception as crash:  # a fault of ours is no reason to stop the build
+        print(internal_error(crash, f"the file {record_file}")._replace(severity="warning"))
+        return 0
+    notes = audited.notes
+    if notes:
+        _tell_run(notes, system)
+    if audited.strict:
+        notes = [as_error(note) for note in notes]
+    spelled = (for_cmake_users(note, under_pip=audited.under_pip) for note in notes)
+    for text in (*audited.status, *map(str, spelled)):
+        sys.stdout.buffer.write(f"archresolve: {printable(text)}\n".encode(errors="replace"))
+    return int(any(note.severity == "error" for note in notes))
 
 
 def _link_variants(job_file: str) -> int:
     from ..variants import link
 
     try:
-        with open(job_file, encoding="utf-8", errors="surrogateescape") as file:
-            job = cmake_format.read(file.read(), link.Job)
-        return link.main(job, System())
+        return link.main(exchange.read(_read(job_file), link.Job), System())
     except Exception as crash:
         print(internal_error(crash, f"the file {job_file} and the objects that it names"))
         return 1
 
 
-def _audit(record_file: str) -> int:
-    from ..cmake_driver.audit import audit
-
-    try:
-        return audit(record_file, System(), _tell_run)
-    except Exception as crash:  # a fault of ours is no reason to stop the build
-        print(internal_error(crash, f"the file {record_file}")._replace(severity="warning"))
-        return 0
+def _read(path: str) -> str:
+    with open(path, encoding="utf-8", errors="surrogateescape") as file:
+        return file.read()
 
 
 def _tell_run(notes: Sequence[Note], system: System) -> None:

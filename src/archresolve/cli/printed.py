@@ -11,7 +11,6 @@ from ..cuda import torch as installed
 from ..cuda import vendor as cuda_vendor
 from ..cuda.plan import CudaPlan
 from ..cuda.select import no_toolkit
-from ..flags.hip_rules import chose_hip
 from ..hip import vendor as hip
 from ..machines.model import Fleet
 from ..machines.vendor import Vendor
@@ -20,7 +19,7 @@ from ..output.projects import ggml
 from ..resolver.decide import others_cards, refuse_warnings
 from ..resolver.plan import Plan
 from ..resolver.request import Request
-from ..run import for_torch
+from ..run import torch as for_torch
 from ..settings import sources
 from ..settings.values import Mode, Settings, SettingValue
 
@@ -28,19 +27,27 @@ from ..settings.values import Mode, Settings, SettingValue
 def value(what: str, own: list[SettingValue], system: System) -> tuple[Plan, str]:
     if what in ("env", "env-powershell"):
         plan, variables = _environment(_resolve(own, system), system)
-        return plan, env.for_posix(variables) if what == "env" else env.for_powershell(variables)
+        spell = env.for_posix if what == "env" else env.for_powershell
+        return plan, spell(variables)
     if what == "torch-arch-list":
         return _torch_list(own, system)
-    if what.startswith("cpu-"):
-        plan = _resolve(own, system, ["cpu"])
-        if what == "cpu-level":
-            return plan, plan.cpu.level or ""
-        return plan, " ".join(plan.cpu.flags if what == "cpu-flags" else plan.cpu.features)
-    if what.startswith("hip-"):
-        return _hip(what, own, system)
     if what == "ggml":
         plan = _with_advice(_resolve(own, system))
         return plan, ggml.render(plan)
+    part = what.partition("-")[0]
+    return {"cpu": _cpu, "cuda": _cuda, "hip": _hip}[part](what, own, system)
+
+
+def _cpu(what: str, own: list[SettingValue], system: System) -> tuple[Plan, str]:
+    plan = _resolve(own, system, ["cpu"])
+    if what == "cpu-level":
+        return plan, plan.cpu.level or ""
+    if what == "cpu-flags":
+        return plan, " ".join(plan.cpu.flags)
+    return plan, " ".join(plan.cpu.features)
+
+
+def _cuda(what: str, own: list[SettingValue], system: System) -> tuple[Plan, str]:
     plan = _with_advice(_resolve(own, system, ["cuda"]))
     if plan.cuda is None:
         return plan, _without_cuda(plan, system)
@@ -74,9 +81,8 @@ def _refuse_others_cards(vendor: Vendor, request: Request) -> None:
 
 def _environment(plan: Plan, system: System) -> tuple[Plan, dict[str, str]]:
     torch = for_torch.beside(plan, system)
-    variables = env.cuda_variables(plan.cuda, torch.cuda, torch.arch_list)
-    is_chosen = chose_hip(_request(plan, system))
-    variables |= env.hip_variables(plan.hip, system.env, is_chosen=is_chosen)
+    variables = env.gpu_variables(plan, _request(plan, system), system.env)
+    variables |= env.torch_variables(torch.cuda, torch.arch_list)
     variables = env.with_marks(variables, system.env)
     variables |= env.cpu_variables(plan.cpu, system.env, sysconfig.get_config_var("CFLAGS") or "")
     notes = [*plan.notes, *(torch.notes if plan.cuda else ())]
@@ -96,8 +102,11 @@ def _for_environment(said: Note) -> Note:
 
 def _torch_list(own: list[SettingValue], system: System) -> tuple[Plan, str]:
     torch = installed.find(system)
-    plan = _with_advice(for_torch.resolve(own, torch, system), nvcc_is_in="CUDA_HOME")
+    tried = for_torch.resolve(own, torch, system)
+    tried.require("cuda")
+    plan = _with_advice(tried.plan, nvcc_is_in="CUDA_HOME")
     if plan.cuda is None:
+        _refuse_if_strict(plan, plan.notes, system)
         return plan, _without_cuda(plan, system)
     answer = for_torch.fitted(plan.cuda, plan.notes, torch)
     _refuse_if_strict(plan, answer.notes, system)

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from ..base.build import Build
-from ..base.notes import Note, bad_input, note, printable, suggest
+from ..base.notes import Note, bad_input, distinct, note, printable, suggest
 from ..base.search import Missed
 from ..base.system import System
 from ..run import command as run
@@ -32,7 +32,8 @@ def main(arguments: Namespace) -> int:
             return outcome
         if not run.is_cmake(program):  # CMake says for itself what is not reached
             common.show([_not_seen(outcome.reason)])
-    common.show(n for n in run.opening_notes(resolved, system, sees_calls=False) if n not in said)
+    notes = run.opening_notes(resolved, system, sees_calls=False)
+    common.show(distinct(notes, said=(each.key for each in said)))
     env = run.environment(resolved, system)
     return run.become(program, run.arguments(program, given, resolved.plan, env), env)
 

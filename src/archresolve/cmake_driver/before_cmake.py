@@ -20,9 +20,10 @@ def resolve(settings: Settings, system: System) -> Plan:
     request = resolver.parse_request(settings, build, system)
     facts = resolver.look(request, build, system, resolver.EVERYTHING - {MLU})
     plan = resolver.decide(request._replace(strict=False), facts)
-    if request.strict:
-        asks_for_gpu = any(asked.implies_use for asked in request.gpus.values())
-        refuse_warnings([n for n in plan.notes if asks_for_gpu or n.code not in ABOUT_OUR_LIST])
+    if request.strict and request.asks_for_gpu:
+        refuse_warnings(plan.notes)
+    elif request.strict:
+        refuse_warnings([note for note in plan.notes if note.code not in ABOUT_OUR_LIST])
     return plan
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
+from ..flags.line import is_gpu_language
+
 # Always true. It lets the options of an archresolve_cpu() call be known again.
 MARK = "$<BOOL:archresolve>"
 _NVCC = "$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>"
@@ -24,16 +26,16 @@ def for_cpu(
     An option holds many flags, since CMake evaluates each option many times.
     """
     common = [flag for flag in flags if flag not in specific]
+    rest = [flag for flag in flags if flag in specific]
     direct = f"$<COMPILE_LANGUAGE:{','.join(languages)}>"
-    if "HIP" in languages:
-        direct += ",$<NOT:$<COMPILE_LANG_AND_ID:HIP,NVIDIA>>"
+    for language in filter(is_gpu_language, languages):  # nvcc takes none directly
+        direct += f",$<NOT:$<COMPILE_LANG_AND_ID:{language},NVIDIA>>"
     options = {}
-    if common and "CUDA" in languages:
-        options[f"{direct},$<NOT:{_NVCC}>"] = f"SHELL:{' '.join(common)}"
-        options[_NVCC] = f"-Xcompiler={','.join(common)}"
-    elif common:
+    if common:
         options[direct] = f"SHELL:{' '.join(common)}"
-    if rest := [flag for flag in flags if flag in specific]:
+    if common and "CUDA" in languages:
+        options[_NVCC] = f"-Xcompiler={','.join(common)}"
+    if rest:
         options[f"{direct},{_NO_OTHER_READER}"] = f"SHELL:{' '.join(rest)}"
     mark = f"{MARK}," if marked else ""
     return [f"$<$<AND:{mark}{conditions}>:{value}>" for conditions, value in options.items()]
@@ -52,10 +54,6 @@ def for_source(
 
 def in_language(options: Sequence[str], language: str) -> list[str]:
     return [f"$<$<COMPILE_LANGUAGE:{language}>:{option}>" for option in options]
-
-
-def for_cuda(flags: Sequence[str]) -> list[str]:
-    return in_language(flags, "CUDA")
 
 
 def in_config(options: Sequence[str], config: str) -> list[str]:

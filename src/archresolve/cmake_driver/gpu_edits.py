@@ -1,220 +1,314 @@
-"""Carrying out the GPU rules on a CMake project's texts.
+"""Carrying out one GPU vendor's rules on a CMake project's flags.
 
-A target's list may be spread over CUDA_ARCHITECTURES and several texts with flags. It is judged as
-one list, and if it changes, the flags move into CUDA_ARCHITECTURES, which the device link gets too.
+A target's list may be spread over its property, such as CUDA_ARCHITECTURES, and several places
+with flags. It is judged as one list, and if it changes, the flags move into the property, which a
+device link gets too. Flags that cannot move are rewritten where they stand.
 """
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Sequence
+from typing import NamedTuple
 
 from ..base.notes import Note, ResolveError
-from ..cuda.plan import CudaPlan
-from ..cuda.targets import CudaTargets
-from ..cuda.toolkit import Toolkit
-from ..flags import gpu_options, gpu_rules
-from ..flags.goal import GpuGoal
-from ..flags.gpu_options import GpuOptions, Output
-from ..flags.gpu_rules import Place, Rewritten
+from ..flags.line import Line
+from ..flags.protocol import GpuHardware, GpuRules, NewList, Place
 from ..flags.text import is_true
-from . import compile_options
 from .link_graph import users_finder
-from .project import ARCHITECTURES, FIXED, INTERFACE_OPTIONS, Key, Project, source_key, target_key
-from .query import DIRECTORY, CMakeTarget
+from .project import INTERFACE_OPTIONS, Project, list_property, source_property, target_property
+from .records import CMakeTarget, Location
 
-_LINK_TEXTS = ("LINK_OPTIONS", "LINK_FLAGS", "INTERFACE_LINK_OPTIONS")
+_LINK_PROPERTIES = ("LINK_OPTIONS", "LINK_FLAGS", "INTERFACE_LINK_OPTIONS")
 
 
-class GpuEdits:
-    """After apply(), the attributes say what became of the targets that are built by default."""
+class _Survey(NamedTuple):
+    """What the targets that are built by default show. No other target decides anything."""
 
-    def __init__(self, project: Project, goal: GpuGoal, toolkit: Toolkit) -> None:
-        self._project, self._goal, self._toolkit = project.cautiously(), goal, toolkit
+    with_kernels: Collection[str] = ()
+    separable: Collection[str] = ()
+    common_list: Hashable | None = None  # the one that they all have
+
+
+class _Unit(NamedTuple):
+    """A target's sources of one language, as they were before any edit."""
+
+    target: CMakeTarget
+    language: str
+    place: Place
+
+
+class GpuEditor:
+    """After apply(), ``notes`` and ``uses_ours`` tell of the targets that are built by default."""
+
+    def __init__(
+        self, project: Project, hardware: GpuHardware, rules: GpuRules, *, may_derive: bool
+    ) -> None:
+        self._project = project.assuming_unknown_conditions()
         self._views = [*project.in_each_config(), *self._project.in_each_config()]
-        self._with_cuda: set[str] = set()
-        self._done: set[Key] = set()
+        self._hardware, self._rules, self._may_derive = hardware, rules, may_derive
+        self._survey = _Survey()
+        self._rewritten: set[tuple[Location, str]] = set()  # each with a language
+        self._pinned: set[Location] = set()  # another language's lines need their flags there
         self.notes: list[Note] = []
         self.uses_ours = False
 
-    def apply(
-        self, targets: Sequence[CMakeTarget], unchosen: Collection[str], *, may_derive: bool
-    ) -> None:
+    def apply(self, targets: Sequence[CMakeTarget], unchosen: Collection[str]) -> None:
         """``unchosen`` has the lists that no project wrote: ours, and CMake's default."""
-        project = self._project
+        self._forget(unchosen, targets)
+        self._survey = self._look_over(targets)
+        # Those whose notes count come first, since flags that they share are rewritten once.
+        targets = sorted(targets, key=lambda target: target.name not in self._survey.with_kernels)
+        with_property = self._in_own_language(targets)
+        for unit in self._in_other_languages(targets):
+            self._edit_flags_alone(unit)
+        new_lists = {}
+        for unit in with_property:
+            if new := self._new_list(unit):
+                new_lists[unit.target.name] = new
+        self._match_device_links(new_lists)
+        self._write(new_lists)
+
+    def _forget(self, lists: Collection[str], targets: Sequence[CMakeTarget]) -> None:
         for target in targets:
-            if project.texts.get(target_key(target.name, ARCHITECTURES)) in unchosen:
-                project.texts[target_key(target.name, ARCHITECTURES)] = ""
-        lines = [line for line in project.built_lines(targets) if line.language == "CUDA"]
-        self._with_cuda = {line.target for line in lines}
-        lists = {gpu_options.read(line.target_flags) for line in lines}
-        separable = {line.target for line in lines if gpu_options.is_separable(line.flags)}
-        separable |= {t.name for t in targets if t.is_separable and t.name in self._with_cuda}
-        place = Place(
-            "",
-            is_project_wide=len({(frozenset(each.targets), each.keyword) for each in lists}) == 1,
-            may_be_derived=may_derive,
-            # A device link gets only CMake's list, and the objects have to match that.
-            takes_flags=not (separable or self._toolkit.is_clang),
+            listed = self._list_of(target)
+            if listed and listed in lists:
+                self._set_list(target, "")
+
+    def _look_over(self, targets: Sequence[CMakeTarget]) -> _Survey:
+        hardware = self._hardware
+        languages = (hardware.LANGUAGE, *hardware.OTHER_LANGUAGES)
+        lines = self._project.built_lines(targets)
+        lines = [line for line in lines if line.language in languages and hardware.is_for(line)]
+        # Beside kernels in the GPU's own language, the others mostly have a package's list.
+        deciding = [line for line in lines if line.language == hardware.LANGUAGE] or lines
+        lists = {hardware.read(line.target_flags) for line in deciding}
+        return _Survey(
+            with_kernels={line.target for line in lines},
+            separable={line.target for line in lines if hardware.is_separable(line.flags)},
+            common_list=lists.pop() if len(lists) == 1 else None,
         )
-        # Those whose notes count come first, since a text that they share is rewritten once.
-        targets = sorted(targets, key=lambda target: target.name not in self._with_cuda)
-        results = {t.name: result for t in targets if (result := self._list_of(t, place))}
-        self._match_device_links(results, separable)
-        self.uses_ours = any(results[name].is_ours for name in results.keys() & self._with_cuda)
-        changed = {name for name, result in results.items() if self._differs(name, result)}
-        moves_flags = any(self._movable(project.targets[name]) for name in changed)
-        moved = {name: self._movable(project.targets[name]) for name in results}
-        for name, result in results.items():
-            if name in changed or (moves_flags and moved[name]):
-                self._write(name, result, moved[name])
-            elif not project.texts.get(target_key(name, ARCHITECTURES)):
-                project.texts[target_key(name, ARCHITECTURES)] = "OFF"  # its flags are its list
 
-    def _list_of(self, target: CMakeTarget, place: Place) -> Rewritten | None:
-        """What CUDA_ARCHITECTURES and the movable flags become. Other texts are edited in place."""
-        project, key = self._project, target_key(target.name, ARCHITECTURES)
-        flags = project.target_flags(target, "CUDA")
-        output = Output(target.cuda_output) if target.cuda_output else gpu_options.output_of(flags)
-        place = place._replace(output=output)
-        if gpu_options.is_lto(flags) and gpu_options.read(flags):  # no list can spell that
-            project.texts[key] = project.texts.get(key) or "OFF"
-            return None
-        sources = [source for source, language in project.sources(target) if language == "CUDA"]
-        bare = self._edit_in_place(target, sources, place)
-        listed, own = self._listed(target), project.architectures(target)
-        if own is None and is_true(project.texts[key]):
-            return None  # a word that only the project knows
-        in_flags = [gpu_options.read(view.target_flags(target, "CUDA")) for view in self._views]
-        if (
-            own is not None
-            and not own
-            and all(in_flags)
-            and self._adds_to_the_list(target, in_flags[0])
-        ):
-            listed = listed.joined(GpuOptions(self._goal.targets))
-        elif not listed and all(in_flags):
-            project.texts[key] = "OFF"
-            return None
-        elif not listed and own is None and (len(bare) < len(sources) or not sources):
-            for source in bare:  # the others have lists of their own
-                ours = self._flags_of(self._rewrite(GpuOptions(), target, place))
-                project.add_options(source_key(target, source), ours)
-            return None
-        where = "the CUDA_ARCHITECTURES" if own else "the flags"
-        return self._rewrite(listed, target, place._replace(name=f"{where} of {target.name}"))
+    def _in_own_language(self, targets: Sequence[CMakeTarget]) -> list[_Unit]:
+        """Every target, since one that has no kernel may yet have a device link."""
+        if self._hardware.LANGUAGE not in self._project.languages:
+            return []
+        return [self._unit(target, self._hardware.LANGUAGE) for target in targets]
 
-    def _edit_in_place(
-        self, target: CMakeTarget, sources: Sequence[str], place: Place
-    ) -> list[str]:
-        """Returns the sources that have no list of their own."""
-        project, movable = self._project, self._movable(target)
-        keys = [key for view in self._views for key in view.target_keys(target, "CUDA")]
-        keys += (target_key(target.name, name) for name in _LINK_TEXTS)
-        for key in keys:
-            if key in project.texts and key not in movable:
-                self._rewrite_text(key, target, place)
+    def _in_other_languages(self, targets: Sequence[CMakeTarget]) -> list[_Unit]:
+        units = []
+        for language in self._hardware.OTHER_LANGUAGES:
+            for target in targets:
+                unit = self._unit(target, language)
+                is_for_gpu = self._hardware.is_for(Line(target.name, "", language, unit.place.line))
+                if is_for_gpu and self._project.sources_in(target, language):
+                    units.append(unit)
+        return units
+
+    def _unit(self, target: CMakeTarget, language: str) -> _Unit:
+        line = self._project.shared_flags(target, language)
+        place = Place(
+            f"the flags of {target.name}",
+            line,
+            is_project_wide=self._hardware.read(line) == self._survey.common_list,
+            may_be_derived=self._may_derive,
+            is_device_linked=bool(self._survey.separable),
+        )
+        return _Unit(target, language, place)
+
+    def _edit_flags_alone(self, unit: _Unit) -> None:
+        """For a language that has no property for the list."""
+        target, language, place = unit
+        self._pinned.update(self._project.target_locations(target, language))
+        if self._hardware.is_left_alone(place.line, ""):
+            return
+        self._rewrite_in_place(unit, movable=())
+        if self._hardware.read(place.line):
+            new = self._beside_fixed_flags(unit)
+        else:
+            new = self._rewrite(unit, "")
+        if new:
+            self._project.add_in_language(target, language, [*new.flags, *new.other_flags])
+
+    def _new_list(self, unit: _Unit) -> NewList | None:
+        """What the property and the movable flags become. None if the target has been settled."""
+        project, hardware = self._project, self._hardware
+        target, language, place = unit
+        listed = self._list_of(target)
+        if hardware.is_left_alone(project.target_flags(target, language), listed):
+            self._set_list(target, listed or "OFF")
+            return None
+        movable = self._movable(target)
+        self._rewrite_in_place(unit, movable)
+        flags = project.flags(movable, target, language)
+        if is_true(listed):
+            place = place._replace(name=f"the {language}_ARCHITECTURES of {target.name}")
+            return self._rewrite(unit._replace(place=place), flags, listed)
+
+        always_has_flags = all(
+            hardware.read(view.target_flags(target, language)) for view in self._views
+        )
+        if always_has_flags and not listed and self._adds_to_default(target):
+            ours = ";".join(self._rules.answer.architectures)
+            return self._rewrite(unit, flags, ours)._replace(is_changed=True)
+        if movable:
+            return self._rewrite(unit, flags)
+        if always_has_flags:
+            self._set_list_beside_flags(unit)
+            return None
+        if listed and self._leaves_lists_to_sources(unit):
+            return None
+        return self._rewrite(unit, "")
+
+    def _movable(self, target: CMakeTarget) -> list[Location]:
+        """The places whose list is on the line in any case, and that no export carries."""
+        project, language = self._project, self._hardware.LANGUAGE
+        movable = []
+        for location in project.target_locations(target, language):
+            own = self._hardware.read(project.flags_at[location])
+            if not own or location in self._pinned:
+                continue
+            if location.scope.is_fixed or location.name == INTERFACE_OPTIONS:
+                continue
+            if location.is_for_one_config and len(project.configs) > 1:
+                continue
+            if self._lists_seen_at(location, target, language) == {own}:
+                movable.append(location)
+        return movable
+
+    def _lists_seen_at(
+        self, location: Location, target: CMakeTarget, language: str
+    ) -> set[Hashable]:
+        """In each build type, whichever way the unknown conditions turn out."""
+        return {
+            self._hardware.read(view.flags([location], target, language)) for view in self._views
+        }
+
+    def _adds_to_default(self, target: CMakeTarget) -> bool:
+        flags = self._views[0].target_flags(target, self._hardware.LANGUAGE)
+        has_default = self._project.directories[target.directory].seeds_a_default
+        return has_default and self._hardware.adds_to_default(flags)
+
+    def _set_list_beside_flags(self, unit: _Unit) -> None:
+        """The flags are the list, so the property has only what they lack and cannot be given."""
+        new = self._beside_fixed_flags(unit) or NewList("", [])
+        self._set_list(unit.target, new.listed or "OFF")
+        self._project.add_in_language(unit.target, unit.language, new.other_flags)
+
+    def _beside_fixed_flags(self, unit: _Unit) -> NewList | None:
+        project, (target, language, place) = self._project, unit
+        fixed = [each for each in project.target_locations(target, language) if each.scope.is_fixed]
+        if not self._hardware.read(project.flags(fixed, target, language)):
+            return None
+        new = self._rules.lacking(project.target_flags(target, language), place)
+        self._count(new, target)
+        return new
+
+    def _leaves_lists_to_sources(self, unit: _Unit) -> bool:
+        """For a target that is OFF. If some sources have lists, the others get ours as flags."""
+        project, (target, language, _) = self._project, unit
+        sources = project.sources_in(target, language)
         bare = []
         for source in sources:
-            keys = project.source_keys(target, source)
-            flags = project.flags(keys, target, "CUDA")
-            if not gpu_options.read(flags):
+            flags = project.flags(project.source_locations(target, source), target, language)
+            if not self._hardware.read(flags):
                 bare.append(source)
-            for key in keys if not gpu_options.is_lto(flags) else ():
-                self._rewrite_text(key, target, place._replace(is_project_wide=False))
-        return bare
-
-    def _movable(self, target: CMakeTarget) -> list[Key]:
-        """The texts whose targets are on the line in any case, and that no export carries."""
-        project = self._project
-        return [
-            key
-            for key in project.target_keys(target, "CUDA")
-            if (own := gpu_options.read(project.texts[key]))
-            and key.scope not in FIXED
-            and key.name != INTERFACE_OPTIONS
-            and (key.scope != DIRECTORY or key.name.endswith("_FLAGS") or len(project.configs) == 1)
-            and all(
-                own == gpu_options.read(view.flags([key], target, "CUDA")) for view in self._views
-            )
-        ]
-
-    def _listed(self, target: CMakeTarget) -> GpuOptions:
-        moved = gpu_options.read(self._project.flags(self._movable(target), target, "CUDA"))
-        return moved.joined(self._project.architectures(target) or GpuOptions())
-
-    def _adds_to_the_list(self, target: CMakeTarget, in_flags: GpuOptions) -> bool:
-        """Whether flags such as a -gencode for 90a were written to go with CMake's list."""
-        only_suffixed = not in_flags.keyword and all(each.suffix for each in in_flags.targets)
-        return only_suffixed and self._project.directories[target.directory].seeds_a_default
-
-    def _match_device_links(
-        self, results: dict[str, Rewritten], separable: Collection[str]
-    ) -> None:
-        """nvlink needs each of a program's targets in every separable library that it links."""
-        own = {
-            name: results[name]
-            for name in separable
-            if name in results and not results[name].is_ours
-        }
-        users_of = users_finder(self._project.targets if own else {}, str)
-        common: dict[str, CudaTargets] = {}
-        for library, result in own.items():
-            for user in users_of(library):
-                so_far = common.get(user, result.targets)
-                common[user] = CudaTargets(
-                    t for t in so_far if t.capability.number in result.targets.sms
-                )
-        for user, targets in common.items():
-            if targets and user in results and results[user].is_ours:
-                results[user] = Rewritten(targets)
-
-    def _differs(self, name: str, result: Rewritten) -> bool:
-        listed = self._listed(self._project.targets[name])
-        if listed.keyword.startswith("all") and not self._goal.is_chosen:
+        if sources and bare == sources:
             return False
-        return GpuOptions(result.targets) != listed or bool(result.from_ptx)
+        for source in bare:
+            new = self._rewrite(unit, "")
+            project.add_options(source_property(target, source), [*new.flags, *new.other_flags])
+        return True
 
-    def _write(self, name: str, result: Rewritten, moved: Sequence[Key]) -> None:
-        project = self._project
-        for key in moved:
-            project.texts[key] = gpu_options.with_flags(project.texts[key], [])
-        project.texts[target_key(name, ARCHITECTURES)] = str(result.targets)
-        options = compile_options.for_cuda([str(each) for each in result.from_ptx])
-        project.add_options(target_key(name, "COMPILE_OPTIONS"), options)
+    def _rewrite_in_place(self, unit: _Unit, movable: Collection[Location]) -> None:
+        project, (target, language, place) = self._project, unit
+        locations: list[Location] = []
+        for view in self._views:
+            locations += view.target_locations(target, language)
+        locations += (target_property(target.name, name) for name in _LINK_PROPERTIES)
+        for location in locations:
+            if location in project.flags_at and location not in movable:
+                self._rewrite_flags_at(location, unit)
+        for source in project.sources_in(target, language):
+            locations = project.source_locations(target, source)
+            flags = project.flags(locations, target, language)
+            if not locations or self._hardware.is_left_alone(flags, ""):
+                continue
+            its_place = place._replace(line=f"{place.line} {flags}", is_project_wide=False)
+            for location in locations:
+                self._rewrite_flags_at(location, unit._replace(place=its_place))
 
-    def _rewrite_text(self, key: Key, target: CMakeTarget, place: Place) -> None:
-        project, text = self._project, self._project.texts[key]
-        own = gpu_options.read(text)
-        if key in self._done or not own or key.scope in FIXED:
+    def _rewrite_flags_at(self, location: Location, unit: _Unit) -> None:
+        hardware, text = self._hardware, self._project.flags_at[location]
+        own = hardware.read(text)
+        if not own or location.scope.is_fixed or (location, unit.language) in self._rewritten:
             return
-        self._done.add(key)
-        place = place._replace(name=f"the flags of {target.name}")
-        is_list = key.name.endswith("_OPTIONS")
-        seen = {gpu_options.read(view.flags([key], target, "CUDA")) for view in self._views}
-        if own not in seen or not seen <= {own, GpuOptions()}:
-            # Lists under several conditions cannot be put in one place.
-            ours = self._flags_of(Rewritten(self._goal.targets), text)
-            project.texts[key] = gpu_options.with_native_as(text, ours, is_list=is_list)
-            return
-        result = self._rewrite(own, target, place)
-        stays = own.keyword.startswith("all") and not self._goal.is_chosen
-        if not stays and (GpuOptions(result.targets) != own or result.from_ptx):
-            project.texts[key] = gpu_options.with_flags(
-                text, self._flags_of(result, text), is_list=is_list
-            )
+        self._rewritten.add((location, unit.language))
+        seen = self._lists_seen_at(location, unit.target, unit.language)
+        if set(filter(None, seen)) == {own}:
+            new, replace = self._rewrite(unit, text), hardware.with_list
+        else:  # lists under several conditions cannot be put in one place
+            new, replace = self._rules.rewrite_list("", "", unit.place), hardware.with_native_as
+        if new.is_changed:
+            flags = [*new.flags, *new.other_flags]
+            if "$<" in text:
+                flags = [flag.replace(",", "$<COMMA>") for flag in flags]
+            text = replace(text, flags, is_cmake_list=location.is_cmake_list)
+            self._project.flags_at[location] = text
 
-    def _rewrite(self, own: GpuOptions, target: CMakeTarget, place: Place) -> Rewritten:
-        counts = target.name in self._with_cuda
+    def _rewrite(self, unit: _Unit, flags: str, listed: str = "") -> NewList:
         try:
-            result = gpu_rules.rewrite(own, self._goal, self._toolkit, place)
+            new = self._rules.rewrite_list(flags, listed, unit.place)
         except ResolveError:
-            if counts:
+            if unit.target.name in self._survey.with_kernels:
                 raise
-            return Rewritten(own.targets)
-        if counts:
-            known = {note.code for note in self.notes}  # the next target would say the same
-            self.notes += (note for note in result.notes if note.code not in known)
-        return result
+            return NewList(listed, [], is_changed=False)
+        self._count(new, unit.target)
+        return new
 
-    def _flags_of(self, result: Rewritten, within: str = "") -> list[str]:
-        flags = CudaPlan(result.targets, "", self._toolkit).gencode_flags
-        flags += map(str, result.from_ptx)
-        return [flag.replace(",", "$<COMMA>") for flag in flags] if "$<" in within else flags
+    def _count(self, new: NewList, target: CMakeTarget) -> None:
+        if target.name in self._survey.with_kernels:
+            self.notes += new.notes
+            self.uses_ours |= new.is_ours
+
+    def _match_device_links(self, new_lists: dict[str, NewList]) -> None:
+        """A device link needs each of a program's architectures in every separable library."""
+        libraries = {}
+        for name, new in new_lists.items():
+            if name in self._survey.separable and not new.is_ours:
+                libraries[name] = new.listed
+        if not libraries:
+            return
+        users_of = users_finder(self._project.targets, str)
+        linked = defaultdict(list)
+        for library, listed in libraries.items():
+            for user in users_of(library):
+                linked[user].append(listed)
+        for user, lists in linked.items():
+            common = self._hardware.common_list(lists)
+            if common and user in new_lists and new_lists[user].is_ours:
+                new_lists[user] = new_lists[user]._replace(listed=common, is_changed=True)
+
+    def _write(self, new_lists: dict[str, NewList]) -> None:
+        project = self._project
+        moved = {name: self._movable(project.targets[name]) for name in new_lists}
+        # Targets share their directory's flags, so once those move, each needs its own list.
+        moves_flags = any(moved[name] for name, new in new_lists.items() if new.is_changed)
+        for name, new in new_lists.items():
+            target = project.targets[name]
+            if new.is_changed or (moves_flags and moved[name]):
+                for location in moved[name]:
+                    self._take_list_out_of(location)
+                self._set_list(target, new.listed or "OFF")
+                project.add_in_language(target, self._hardware.LANGUAGE, new.other_flags)
+            elif not self._list_of(target):
+                self._set_list(target, "OFF")  # its flags are its list
+
+    def _take_list_out_of(self, location: Location) -> None:
+        text = self._project.flags_at[location]
+        text = self._hardware.with_list(text, [], is_cmake_list=location.is_cmake_list)
+        self._project.flags_at[location] = text
+
+    def _list_of(self, target: CMakeTarget) -> str:
+        return self._project.list_of(target, self._hardware.LANGUAGE)
+
+    def _set_list(self, target: CMakeTarget, listed: str) -> None:
+        self._project.flags_at[list_property(target, self._hardware.LANGUAGE)] = listed

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from ..flags.text import is_true
 from . import genex
-from .query import CMakeTarget, Directory
+from .records import CMakeTarget, Directory
 
 _NAME = re.compile(r"[\w.+-]+(?:::[\w.+-]+)*")
 

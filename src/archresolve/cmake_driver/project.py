@@ -1,74 +1,73 @@
-"""A finished CMake project: its targets, the texts that hold their flags, and their lines."""
+"""A finished CMake project: its targets, the places that hold their flags, and their lines."""
 
 import copy
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..base.notes import InputError
-from ..cuda.parse import parse_targets
-from ..flags import hip_options
-from ..flags.gpu_options import GpuOptions
-from ..flags.line import Line, language_of
-from . import genex
-from . import query as cmake_query
+from ..flags import kinds
+from ..flags.line import LANGUAGES, Line, is_gpu_language, language_of
+from . import compile_options, genex
+from .context import Compilers
 from .link_graph import built_by_default, users_finder
-from .query import COMPILER, DEFINITIONS, DIRECTORY, IMPORTED, SOURCE, CMakeTarget, Query, Text
+from .records import CMakeTarget, Directory, LocatedFlags, Location, Scope
 
-ARCHITECTURES = "CUDA_ARCHITECTURES"
-HIP_ARCHITECTURES = "HIP_ARCHITECTURES"
 INTERFACE_OPTIONS = "INTERFACE_COMPILE_OPTIONS"
-FIXED = (COMPILER, DEFINITIONS, IMPORTED)  # the scopes whose texts CMake cannot change
 
 _COMPILED = ("EXECUTABLE", "STATIC_LIBRARY", "SHARED_LIBRARY", "MODULE_LIBRARY", "OBJECT_LIBRARY")
-_MAY_MATTER = re.compile(r"-m|arch|code|target|ptx|cubin|optix|lto|dc|device-c|hip")
-
-Key = Text  # with no value
-
-
-def target_key(target: str, name: str) -> Key:
-    return Text(cmake_query.TARGET, name, target)
+# Most flags are of no interest, and evaluating them would be most of the work.
+_MAY_MATTER = re.compile(r"-m|arch|code|target|ptx|cubin|optix|lto|dc|device-c|-x|-link")
 
 
-def source_key(target: CMakeTarget, source: str, name: str = "COMPILE_OPTIONS") -> Key:
-    return Text(SOURCE, name, target.directory, source)
+def target_property(target: str, name: str) -> Location:
+    return Location(Scope.TARGET, name, target)
+
+
+def source_property(target: CMakeTarget, source: str, name: str = "COMPILE_OPTIONS") -> Location:
+    return Location(Scope.SOURCE, name, target.directory, source)
+
+
+def list_property(target: CMakeTarget, language: str) -> Location:
+    return target_property(target.name, f"{language}_ARCHITECTURES")
 
 
 class Project:
-    """The texts can be changed, and edits() then says how."""
+    """The values of ``flags_at`` can be changed, and edits() then says how."""
 
-    def __init__(self, query: Query, scripts: Iterable[Text] = ()) -> None:
-        owned = (text for text in (*query.texts, *scripts) if text.owner and text.value)
-        self._original = {text._replace(value=""): text.value for text in owned}
-        self.texts = dict(self._original)
-        self.directories = {directory.path: directory for directory in query.directories}
-        self.targets = {target.name: target for target in reversed(query.targets)}
-        self.compiled = [t for t in query.targets if t.directory and t.type in _COMPILED]
+    def __init__(
+        self,
+        directories: Iterable[Directory],
+        targets: Sequence[CMakeTarget],
+        flags: Iterable[LocatedFlags],
+        compilers: Compilers,
+        configs: Sequence[str],
+    ) -> None:
+        self._original = {each.location: each.value for each in flags if each.value}
+        self.flags_at = dict(self._original)
+        self.directories = {directory.path: directory for directory in directories}
+        self.targets = {target.name: target for target in reversed(targets)}
+        self.compiled = [t for t in targets if t.directory and t.type in _COMPILED]
+        self.languages = [language for language in LANGUAGES if compilers.id_of(language)]
+        self._assembler_takes_flags = bool(compilers.id_of("ASM"))
 
-        configs = query.configs or (query.config,)
-        values = tuple((each.name, each.value) for each in query.expressions)
-        self.languages = [
-            each for each in ("C", "CXX", "CUDA", "HIP") if f"{each}_COMPILER_ID" in dict(values)
-        ]
-        self._assembler_takes_flags = "ASM_COMPILER_ID" in dict(values)
+        values = tuple((each.name, each.value) for each in compilers.expressions)
         self._context = genex.Context(config=configs[0], values=values)
-        self.built = set[str]().union(
-            *(
-                built_by_default(self.targets, self.directories, self._context._replace(config=c))
-                for c in configs
-            )
-        )
-        differs = any(_depends_on_config(key, value) for key, value in self.texts.items())
-        self.configs = configs if differs else configs[:1]
-        self._inherited: dict[str, list[Key]] = defaultdict(list)
+        self.built: set[str] = set()
+        for config in configs:
+            context = self._context._replace(config=config)
+            self.built |= built_by_default(self.targets, self.directories, context)
+        self.configs = configs[:1]
+        if any(_depends_on_config(*item) for item in self.flags_at.items()):
+            self.configs = configs
+        self._inherited: dict[str, list[Location]] = defaultdict(list)
         self._inherited_sources: dict[str, list[str]] = defaultdict(list)
         self._inherit()
 
     def in_each_config(self) -> list["Project"]:
-        """Views that share the texts. There is one unless the build types differ in their flags."""
+        """Views that share the flags. There is one unless the build types differ in them."""
         return [self._view(self._context._replace(config=config)) for config in self.configs]
 
-    def cautiously(self) -> "Project":
+    def assuming_unknown_conditions(self) -> "Project":
         """A view for editing: a flag under a condition that cannot be told counts as there."""
         return self._view(self._context._replace(unknown_holds=True))
 
@@ -76,31 +75,49 @@ class Project:
     def config(self) -> str:
         return self._context.config
 
-    def edits(self) -> list[Text]:
-        changed = (key for key in self.texts if self.texts[key] != self._original.get(key, ""))
-        return [key._replace(value=self.texts[key]) for key in changed if key.scope not in FIXED]
+    def include_dirs(self) -> list[str]:
+        folders = []
+        for target in reversed(self.targets.values()):
+            folders += genex.evaluate(target.include_dirs, genex.Context()).split(";")
+        return list(filter(None, folders))
 
-    def add_options(self, key: Key, options: Sequence[str], *, first: bool = False) -> None:
-        old = self.texts.get(key, "")
-        self.texts[key] = ";".join(filter(None, [*options, old] if first else [old, *options]))
+    def edits(self) -> list[LocatedFlags]:
+        edits = []
+        for location, value in self.flags_at.items():
+            if value != self._original.get(location, "") and not location.scope.is_fixed:
+                edits.append(LocatedFlags(*location, value))
+        return edits
+
+    def add_options(
+        self, location: Location, options: Sequence[str], *, first: bool = False
+    ) -> None:
+        old = self.flags_at.get(location, "")
+        items = [*options, old] if first else [old, *options]
+        self.flags_at[location] = ";".join(filter(None, items))
+
+    def add_in_language(self, target: CMakeTarget, language: str, flags: Sequence[str]) -> None:
+        location = target_property(target.name, "COMPILE_OPTIONS")
+        self.add_options(location, compile_options.in_language(flags, language))
 
     def sources(self, target: CMakeTarget) -> Iterator[tuple[str, str]]:
         """Each with its language."""
-        as_cuda, as_hip = set(target.cuda_sources), set(target.hip_sources)
+        stated = {}
+        for language, kernels in target.kernels.items():
+            stated.update(dict.fromkeys(kernels, language))
         inherited = self._inherited_sources.get(target.name, [])
-        as_cuda.update(source for source in inherited if language_of(source) == "CUDA")
         for source in dict.fromkeys([*target.sources, *inherited]):
             language = language_of(source)
-            if source in as_hip:
-                language = "HIP"
-            elif source in as_cuda:
-                language = "CUDA"
-            elif language == "CUDA":  # it is only listed
+            if source in stated:
+                language = stated[source]
+            elif is_gpu_language(language) and source not in inherited:  # it is only listed
                 continue
             elif language == "C" and "C" not in self.languages:
                 language = "CXX"  # by its LANGUAGE property, if it is compiled at all
             if language in self.languages:
                 yield source, language
+
+    def sources_in(self, target: CMakeTarget, language: str) -> list[str]:
+        return [source for source, its in self.sources(target) if its == language]
 
     def assembly(self, target: CMakeTarget) -> list[str]:
         """The sources that the compiler assembles. They get CPU flags, and are not judged."""
@@ -114,63 +131,65 @@ class Project:
         known = {source for source, _ in self.sources(target)}
         return [source for source in target.sources if source not in known]
 
-    def target_keys(self, target: CMakeTarget, language: str) -> list[Key]:
-        """The texts that reach every source of that language, in the order of the compile line."""
+    def target_locations(self, target: CMakeTarget, language: str) -> list[Location]:
+        """Those that reach every source of that language, in the order of the compile line."""
         directory, variable = target.directory, f"CMAKE_{language}_FLAGS"
-        keys = [
-            Text(COMPILER, language, directory),
-            Text(DIRECTORY, variable, directory),
-            Text(DIRECTORY, f"{variable}_{self.config.upper()}", directory),
-            Text(DEFINITIONS, "flags", directory),
-            target_key(target.name, "COMPILE_FLAGS"),
-            target_key(target.mirrors or target.name, "COMPILE_OPTIONS"),
+        locations = [
+            Location(Scope.COMPILER, language, directory),
+            Location(Scope.DIRECTORY, variable, directory),
+            Location(Scope.DIRECTORY, f"{variable}_{self.config.upper()}", directory),
+            Location(Scope.DEFINITIONS, "flags", directory),
+            target_property(target.name, "COMPILE_FLAGS"),
+            target_property(target.mirrors or target.name, "COMPILE_OPTIONS"),
             *self._inherited.get(target.name, ()),
         ]
-        return [key for key in keys if key in self.texts]
+        return [location for location in locations if location in self.flags_at]
 
-    def source_keys(self, target: CMakeTarget, source: str) -> list[Key]:
-        keys = (source_key(target, source, name) for name in ("COMPILE_FLAGS", "COMPILE_OPTIONS"))
-        return [key for key in keys if key in self.texts]
+    def source_locations(self, target: CMakeTarget, source: str) -> list[Location]:
+        names = ("COMPILE_FLAGS", "COMPILE_OPTIONS")
+        locations = (source_property(target, source, name) for name in names)
+        return [location for location in locations if location in self.flags_at]
 
-    def flags(self, keys: Iterable[Key], target: CMakeTarget, language: str) -> str:
+    def flags(self, locations: Iterable[Location], target: CMakeTarget, language: str) -> str:
         context = self._context._replace(target=target.name, language=language)
-        values = (self.texts[key] for key in keys)
+        values = (self.flags_at[location] for location in locations)
         return " ".join(genex.evaluate(v, context) for v in values if _MAY_MATTER.search(v))
 
     def target_flags(self, target: CMakeTarget, language: str) -> str:
-        return self.flags(self.target_keys(target, language), target, language)
+        """Without a GPU language's list."""
+        flags = self.flags(self.target_locations(target, language), target, language)
+        if language in target.implied_flags:
+            return f"{flags} {target.implied_flags[language]}"
+        return flags
 
-    def architectures(self, target: CMakeTarget) -> GpuOptions | None:
-        """None for OFF, and for a word that only the project knows."""
-        value = self.texts.get(target_key(target.name, ARCHITECTURES), "")
-        if value in ("", "native", "all", "all-major"):
-            return GpuOptions(keyword=value)
-        try:
-            return GpuOptions(parse_targets(value))
-        except InputError:
-            return None
+    def list_of(self, target: CMakeTarget, language: str) -> str:
+        return self.flags_at.get(list_property(target, language), "")
+
+    def shared_flags(self, target: CMakeTarget, language: str) -> str:
+        """All that the target's sources of that language have in common."""
+        flags = self.target_flags(target, language)
+        if not is_gpu_language(language):
+            return flags
+        hardware = kinds.gpu_of_language(language)
+        return f"{flags} {hardware.list_as_flags(self.list_of(target, language))}"
 
     def built_lines(self, targets: Iterable[CMakeTarget]) -> list[Line]:
         """What the compile lines will say about the CPU and the GPU, for those built by default."""
         built = [target for target in targets if target.name in self.built]
-        views = self.in_each_config()
-        return list(dict.fromkeys(line for view in views for t in built for line in view._lines(t)))
+        lines: list[Line] = []
+        for view in self.in_each_config():
+            for target in built:
+                lines += view._lines(target)
+        return list(dict.fromkeys(lines))
 
     def _lines(self, target: CMakeTarget) -> Iterator[Line]:
+        is_object_library = target.type == "OBJECT_LIBRARY"
         shared: dict[str, str] = {}
         for source, language in self.sources(target):
             if language not in shared:
-                shared[language] = self.target_flags(target, language)
-                if language == "CUDA":
-                    shared[language] += _as_flags(self.architectures(target) or GpuOptions())
-                if language == "HIP":
-                    listed = self.texts.get(target_key(target.name, HIP_ARCHITECTURES), "")
-                    shared[language] += " " + hip_options.as_flag(listed)
-                if language == "CUDA" and target.cuda_output:
-                    shared[language] += f" --{target.cuda_output.lower()}"
-            own = self.flags(self.source_keys(target, source), target, language)
-            is_object = target.type == "OBJECT_LIBRARY"
-            yield Line(target.name, source, language, shared[language], own, is_object)
+                shared[language] = self.shared_flags(target, language)
+            own = self.flags(self.source_locations(target, source), target, language)
+            yield Line(target.name, source, language, shared[language], own, is_object_library)
 
     def _view(self, context: genex.Context) -> "Project":
         view = copy.copy(self)
@@ -178,29 +197,25 @@ class Project:
         return view
 
     def _inherit(self) -> None:
-        options = [
-            k
-            for k, v in self.texts.items()
-            if k.name == INTERFACE_OPTIONS and _MAY_MATTER.search(v)
-        ]
+        """Finds the options and sources that libraries pass on to their users."""
+        options = []
+        for location, value in self.flags_at.items():
+            if location.name == INTERFACE_OPTIONS and _MAY_MATTER.search(value):
+                options.append(location)
         with_sources = [target for target in self.targets.values() if target.interface_sources]
         if not options and not with_sources:
             return
         context = self._context._replace(language="CXX", unknown_holds=True)
         users_of = users_finder(self.targets, lambda links: genex.evaluate(links, context))
-        for key in options:
-            for user in users_of(key.owner):
-                self._inherited[user].append(key)
+        for location in options:
+            for user in users_of(location.owner):
+                self._inherited[user].append(location)
         for library in with_sources:
             for user in users_of(library.name):
                 self._inherited_sources[user] += library.interface_sources
 
 
-def _depends_on_config(key: Key, value: str) -> bool:
-    is_of_a_config = key.scope == DIRECTORY and not key.name.endswith("_FLAGS")
-    return (is_of_a_config or "CONFIG" in value) and bool(_MAY_MATTER.search(value))
-
-
-def _as_flags(listed: GpuOptions) -> str:
-    keyword = [f"-arch={listed.keyword}"] if listed.keyword else []
-    return "".join(f" {flag}" for flag in [*keyword, *listed.targets.gencode_flags])
+def _depends_on_config(location: Location, value: str) -> bool:
+    if not location.is_for_one_config and "CONFIG" not in value:
+        return False
+    return bool(_MAY_MATTER.search(value))

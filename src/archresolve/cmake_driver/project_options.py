@@ -1,107 +1,126 @@
 """Known projects' own options: whose each value in the cache is, and which to set."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from ..base.notes import Note, setting, warning
-from ..flags.goal import CpuGoal, GpuGoal
+from ..flags.cpu.goal import CpuGoal
+from ..flags.protocol import GpuRules
 from ..output.projects import PROJECTS
-from ..output.projects.entry import Entry, Options
+from ..output.projects.entry import Choice, Entry
 from ..resolver.decide import as_errors
+from ..resolver.facts import CPU
 from ..resolver.plan import Plan
-from .query import CacheEntry, Query, Variable
-from .reply import Message, ProjectOptions, as_messages, status
+from .history import CacheEntry, Options
+from .records import Variable
+from .reply import Message, as_messages, status
 
 # The cache does not say who wrote a value, so a record has one of these for each option.
 _USERS = "user"
 _UNKNOWN = "unknown"  # it was there before archresolve first configured the folder
 _DEFAULT = "="  # before the value that the project, or archresolve, gave it
 
-_GROUPS = re.compile("|".join(g for e in PROJECTS for g in (e.gpu_group, e.cpu_group) if g))
 _SWITCHED_ON = ("1", "ON", "YES", "TRUE", "Y", "CUDA")
 
 
-def owners(query: Query) -> dict[str, str]:
-    """The options that are, or may be, the user's."""
-    record = dict(parse_qsl(query.option_record, errors="surrogateescape"))
-    found = {}
-    for entry in _options(query):
-        earlier = record.get(entry.name)
-        was_edited = (
-            earlier is not None
-            and earlier.startswith(_DEFAULT)
-            and earlier != _DEFAULT + entry.value
-        )
-        if entry.is_from_command_line or was_edited or (query.is_new_folder and not record):
-            found[entry.name] = _USERS
-        elif earlier in (_USERS, _UNKNOWN):
-            found[entry.name] = earlier
-        elif not record:
-            found[entry.name] = _UNKNOWN
-    return found
+def _group_of(entry: Entry) -> str:
+    return "|".join(choice.group for choice in entry.choices() if choice.group)
 
 
-def early_record(query: Query) -> str:
+_EVERY_GROUP = re.compile("|".join(filter(None, map(_group_of, PROJECTS))))
+
+
+class Part(NamedTuple):
+    """What to do for one kind of hardware, if the project's switch for it is on."""
+
+    hardware: str
+    switch: str
+    is_users: bool = False
+    options: Sequence[Variable] = ()
+    messages: Sequence[Message] = ()
+
+
+class ProjectOptions(NamedTuple):
+    """What to do at the project() of that name."""
+
+    name: str
+    withdrawn: Sequence[str]  # options that an earlier configure set
+    parts: Sequence[Part]
+
+
+class Goals(NamedTuple):
+    plan: Plan
+    cpu: CpuGoal | None
+    gpus: Mapping[str, GpuRules]  # by vendor
+    strict: bool
+    under_pip: bool
+
+
+def early_record(options: Options) -> str:
     """With no values, so that a configure that fails halfway leaves none that is stale."""
-    return _encode(owners(query))
+    return _encode(_owners(options))
 
 
-def final_record(query: Query) -> str:
-    users = dict(parse_qsl(query.option_record, errors="surrogateescape"))
-    for name in query.options_set_earlier:
-        if users.get(name) == _UNKNOWN:
-            del users[name]
-    return _encode(
-        {entry.name: users.get(entry.name, _DEFAULT + entry.value) for entry in _options(query)}
-    )
+def final_record(options: Options) -> str:
+    owners = _decode(options.record)
+    for name in options.set_earlier:
+        if owners.get(name) == _UNKNOWN:
+            del owners[name]
+    record = {}
+    for entry in _known_entries(options):
+        record[entry.name] = owners.get(entry.name, _DEFAULT + entry.value)
+    return _encode(record)
 
 
-def will_use_cuda(query: Query) -> bool:
-    """Whether a project that chooses its CPU code before enabling CUDA was told to use CUDA."""
-    switches = {entry.cuda_switch for entry in PROJECTS if entry.cpu and entry.detects_cpu}
-    return any(e.name in switches and e.value.upper() in _SWITCHED_ON for e in query.cache)
+def switched_on(options: Options) -> Iterator[str]:
+    """The GPUs that a project was told to use, if it chooses its CPU code before it enables one."""
+    for entry in PROJECTS:
+        if entry.cpu and entry.detects_cpu:
+            for choice in entry.choices():
+                if (options.cached(choice.switch) or "").upper() in _SWITCHED_ON:
+                    yield choice.hardware
 
 
 def for_each_project(
-    query: Query,
-    plan: Plan,
-    cpu: CpuGoal | None,
-    gpu: GpuGoal | None,
-    env: Mapping[str, str],
-    *,
-    strict: bool,
-) -> Iterator[ProjectOptions]:
-    owned = owners(query)
+    options: Options, goals: Goals, env: Mapping[str, str]
+) -> list[ProjectOptions]:
+    owners = _owners(options)
+    projects = []
     for entry in PROJECTS:
-        gpu_is_users = _is_users(entry.gpu_group, owned, is_chosen=bool(gpu and gpu.is_chosen))
-        gpu_is_users |= bool(env.get(entry.gpu_environment))
-        cpu_is_users = _is_users(entry.cpu_group, owned, is_chosen=bool(cpu and cpu.is_chosen))
-        group = f"{entry.gpu_group}|{entry.cpu_group}"
-        withdrawn = [
-            n for n in query.options_set_earlier if re.fullmatch(group, n) and n not in owned
-        ]
-        project = ProjectOptions(
-            entry.name,
-            withdrawn,
-            entry.cuda_switch,
-            gpu_is_users=gpu_is_users,
-            cpu_is_users=cpu_is_users,
-        )
-        if plan.cuda and gpu and (gpu.cards or gpu.is_chosen) and not gpu_is_users:
-            options, notes = entry.gpu(plan.cuda), _too_many(entry, gpu)
-            said = as_messages(as_errors(notes) if strict else notes, under_pip=query.under_pip)
-            messages = [*_status(entry, options), *said]
-            project = project._replace(gpu_options=_variables(options), gpu_messages=messages)
-        if entry.cpu and cpu and _overrides_cpu(entry, cpu) and not cpu_is_users:
-            options = entry.cpu(plan.cpu)
-            messages = _status(entry, options)
-            project = project._replace(cpu_options=_variables(options), cpu_messages=messages)
-        yield project
+        group = _group_of(entry)
+        withdrawn = [n for n in options.set_earlier if re.fullmatch(group, n) and n not in owners]
+        parts = []
+        for choice in entry.choices(goals.plan):
+            if _is_users(choice, owners, goals, env):
+                parts.append(Part(choice.hardware, choice.switch, is_users=True))
+            elif choice.hardware != CPU:
+                parts.append(_for_gpu(entry, choice, goals))
+            elif choice.options and goals.cpu and _overrides_cpu(entry, goals.cpu):
+                parts.append(_setting(entry, choice))
+        projects.append(ProjectOptions(entry.name, withdrawn, parts))
+    return projects
 
 
-def _options(query: Query) -> Iterator[CacheEntry]:
-    return (entry for entry in query.cache if _GROUPS.fullmatch(entry.name))
+def _owners(options: Options) -> dict[str, str]:
+    """The options that are, or may be, the user's."""
+    record = _decode(options.record)
+    owners = {}
+    for entry in _known_entries(options):
+        earlier = record.get(entry.name, "")
+        was_edited = earlier.startswith(_DEFAULT) and earlier != _DEFAULT + entry.value
+        if entry.is_from_command_line or was_edited:
+            owners[entry.name] = _USERS
+        elif not record:
+            owners[entry.name] = _USERS if options.is_new_folder else _UNKNOWN
+        elif earlier in (_USERS, _UNKNOWN):
+            owners[entry.name] = earlier
+    return owners
+
+
+def _known_entries(options: Options) -> list[CacheEntry]:
+    return [entry for entry in options.cache if _EVERY_GROUP.fullmatch(entry.name)]
 
 
 def _encode(record: Mapping[str, str]) -> str:
@@ -109,9 +128,19 @@ def _encode(record: Mapping[str, str]) -> str:
     return urlencode({"format": "1", **record}, errors="surrogateescape")
 
 
-def _is_users(group: str, owned: Mapping[str, str], *, is_chosen: bool) -> bool:
-    whose: Collection[str] = [owner for name, owner in owned.items() if re.fullmatch(group, name)]
-    return _USERS in whose or (_UNKNOWN in whose and not is_chosen)
+def _decode(text: str) -> dict[str, str]:
+    return dict(parse_qsl(text, errors="surrogateescape"))
+
+
+def _is_users(
+    choice: Choice, owners: Mapping[str, str], goals: Goals, env: Mapping[str, str]
+) -> bool:
+    whose = {owner for name, owner in owners.items() if re.fullmatch(choice.group, name)}
+    if _USERS in whose or env.get(choice.environment):
+        return True
+    goal = goals.cpu if choice.hardware == CPU else goals.gpus.get(choice.hardware)
+    is_chosen = goal is not None and goal.is_chosen
+    return _UNKNOWN in whose and not is_chosen
 
 
 def _overrides_cpu(entry: Entry, goal: CpuGoal) -> bool:
@@ -121,22 +150,33 @@ def _overrides_cpu(entry: Entry, goal: CpuGoal) -> bool:
     return not goal.is_native and not goal.keeps_baseline
 
 
-def _too_many(entry: Entry, goal: GpuGoal) -> list[Note]:
-    if not entry.takes_one_architecture or len(goal.targets.sms) < 2:
-        return []
+def _for_gpu(entry: Entry, choice: Choice, goals: Goals) -> Part:
+    rules = goals.gpus.get(choice.hardware)
+    if rules is None or not rules.knows_what_to_build:
+        return Part(choice.hardware, choice.switch)
+    part = _setting(entry, choice)
+    if not choice.has_too_many:
+        return part
+    notes = [_too_many(entry, rules)]
+    if goals.strict:
+        notes = as_errors(notes)
+    return part._replace(messages=[*part.messages, *as_messages(notes, under_pip=goals.under_pip)])
+
+
+def _setting(entry: Entry, choice: Choice) -> Part:
+    variables = []
+    for name, value in choice.options.items():
+        if not re.fullmatch(r"CMAKE_\w+_ARCHITECTURES", name):  # which has been offered already
+            variables.append(Variable(name, value))
+    listed = " ".join(f"{name}={value}" for name, value in choice.options.items())
+    messages = [status(f"{entry.name} gets {listed}")] if listed else []
+    return Part(choice.hardware, choice.switch, options=variables, messages=messages)
+
+
+def _too_many(entry: Entry, rules: GpuRules) -> Note:
     message = (
-        f"{entry.name} builds for one architecture, so of {goal.targets.names} it gets the oldest\n"
+        f"{entry.name} builds for one architecture, so of {rules.answer.plain} it gets the oldest\n"
         "The others run its PTX, which the driver compiles at the first start."
     )
     fix = "build once for each card: " + setting("gpu", "NAME")
-    return [warning("one-architecture", message, fix)]
-
-
-def _variables(options: Options) -> list[Variable]:
-    # CMake's own list has been offered already.
-    return [Variable(*each) for each in options.items() if each[0] != "CMAKE_CUDA_ARCHITECTURES"]
-
-
-def _status(entry: Entry, options: Options) -> list[Message]:
-    listed = " ".join(f"{name}={value}" for name, value in options.items())
-    return [status(f"{entry.name} gets {listed}")] if options else []
+    return warning("one-architecture", message, fix).about(entry.name)

@@ -1,66 +1,121 @@
-"""An unedited project's GPU targets: editing them, and saying what was done."""
+"""An unedited project's lists for one GPU vendor: editing them, and saying what was done."""
 
 from collections.abc import Sequence
 
 from ..base.environment import Environment
-from ..base.notes import setting, warning
-from ..cuda.limits import Limits
-from ..cuda.plan import CudaPlan
-from ..cuda.targets import CudaTargets
-from ..flags import judge
-from ..flags.goal import GpuGoal
+from ..base.notes import Note, as_warnings
+from ..flags import kinds
+from ..flags.line import Line
+from ..flags.protocol import GpuHardware, GpuRules, Review
 from ..flags.text import is_true
-from . import other_builds
-from .gpu_edits import GpuEdits
+from ..output.projects import torch
+from ..resolver.attempt import Attempt
+from ..resolver.provisional import ABOUT_OUR_LIST
+from ..settings.values import Mode, Rank
+from . import findcuda
+from .gpu_edits import GpuEditor
+from .history import GivenLists, History
+from .outcome import Expectation, Outcome
 from .project import Project
-from .query import CMakeTarget, Query
-from .reply import Said
+from .records import CMakeTarget
+
+
+def targets_left_to_us(hardware: GpuHardware, project: Project) -> list[CMakeTarget]:
+    return [t for t in project.compiled if not t.has_call.get(hardware.LANGUAGE) and not t.mirrors]
 
 
 def apply(
+    hardware: GpuHardware,
     project: Project,
-    targets: Sequence[CMakeTarget],
-    query: Query,
-    limits: Limits,
-    plan: CudaPlan,
-    goal: GpuGoal,
+    lines: Sequence[Line],
+    history: History,
+    tried: Attempt,
     env: Environment,
-) -> Said:
-    status, cache = [], {entry.name: entry.value for entry in query.cache}
-    is_users = query.has_users_gpu_option
-    if is_true(cache.get("Torch_DIR", "")):
-        in_environment = bool(env.chosen("TORCH_CUDA_ARCH_LIST")) and not goal.is_chosen
-        is_users = is_users or in_environment or "TORCH_CUDA_ARCH_LIST" in cache
-        if query.torch_list:
-            status.append(f"torch gets TORCH_CUDA_ARCH_LIST={query.torch_list}")
-    uses_ours, notes = False, []
-    if plan.toolkit and query.uses_cuda:
-        # An option of the project's that the user set is their choice, so its lists stay.
-        edits = GpuEdits(project, GpuGoal(goal.targets) if is_users else goal, plan.toolkit)
-        offered = [each.replace(",", ";") for each in query.offered_architectures]
-        may_derive = query.has_read_our_list or query.has_our_gpu_option
-        edits.apply(targets, [*offered, query.default_architectures], may_derive=may_derive)
-        uses_ours, notes = edits.uses_ours, edits.notes
+) -> Outcome:
+    """``lines`` are the whole project's, before any edit."""
+    targets = targets_left_to_us(hardware, project)
+    names = {target.name for target in targets}
+    lines = [line for line in kinds.lines_for(hardware, lines) if line.target in names]
+    notes = _plans_notes(hardware, lines, tried)
+    rules = hardware.rules_for(tried.request, tried.facts, tried.plan)
+    if rules is None:
+        return Outcome(_status_of_users_word(hardware, tried), notes)
 
-    lines = list(project.built_lines(targets))
+    given = history.lists.get(hardware.NAME, GivenLists())
+    is_users = _user_has_set_an_option(hardware, rules, history, env)
+    editor = GpuEditor(
+        project,
+        hardware,
+        rules.keeping_lists() if is_users else rules,
+        may_derive=given.was_read or hardware.NAME in history.options.ours,
+    )
+    editor.apply(targets, [listed.replace(",", ";") for listed in given.unchosen])
+    if not editor.uses_ours:
+        notes = [each for each in notes if each.code not in ABOUT_OUR_LIST]
+    outcome = Outcome([], [*notes, *editor.notes], [Expectation(rules, sorted(names))])
+
+    edited = project.built_lines(targets)
     if not env.is_under_run:  # which is yet to rewrite them
-        lines += other_builds.findcuda_lines(project)
-    main = judge.main_list(lines, goal.wanted)
-    if not main or not main[0].gpu:
-        return Said([], notes, uses_ours)
-    built = main[0].gpu
-    for target in built.targets:
-        if objection := limits.objection(target):
-            message = f"{target} (from {main[0].target}) {objection}"
-            notes.append(warning("list-breaks-limit", message, setting("cuda", "native")))
-            break
-    if is_users:
-        why = "from your value of the project's option"
-    elif built.targets.sms == goal.targets.sms:
-        why = plan.reason
-    elif goal.is_chosen:
-        why = f"the project's nearest, {plan.reason}"
-    else:
-        why = "the project's own choice"
-    status.append(f"CUDA {built.keyword or CudaTargets(sorted(built.targets))} ({why})")
-    return Said(status, notes, uses_ours)
+        edited += findcuda.lines(project)
+    if review := rules.review(kinds.lines_for(hardware, edited)):
+        if given.for_torch and _has_found_torch(history):
+            outcome.status.append(f"torch gets {torch.VARIABLES[hardware.NAME]}={given.for_torch}")
+        why = "from your value of the project's option" if is_users else _reason(review, rules)
+        outcome.status.append(f"{hardware.TITLE} {review.built} ({why})")
+        outcome.notes += review.notes
+    return outcome
+
+
+def stop_unless_it_may_build(hardware: GpuHardware, tried: Attempt, *, has_native: bool) -> None:
+    """A project with a list of its own may build where we have none, if only for other machines."""
+    failure = tried.failures.get(hardware.NAME)
+    if failure is None:
+        return
+    is_asked_for = tried.request.gpu(hardware.NAME).implies_use or tried.request.machines
+    if is_asked_for or hardware.makes_build_fail(failure, has_native=has_native):
+        raise failure
+
+
+def _plans_notes(hardware: GpuHardware, lines: Sequence[Line], tried: Attempt) -> list[Note]:
+    """There is no word of a GPU to a build that has no code for it."""
+    if not lines:
+        return []
+    if failure := tried.failures.get(hardware.NAME):
+        has_native = any(hardware.is_native(line.flags) for line in lines)
+        stop_unless_it_may_build(hardware, tried, has_native=has_native)
+        return as_warnings(failure.notes)
+    return [each for each in tried.plan.notes if each.is_about(hardware.NAME)]
+
+
+def _status_of_users_word(hardware: GpuHardware, tried: Attempt) -> list[str]:
+    """For OFF, or a word that only the project knows, in one of CMake's variables."""
+    asked = tried.request.gpu(hardware.NAME)
+    if asked.mode is Mode.OFF and asked.chosen_by and asked.chosen_by.rank is Rank.BUILD_VARIABLE:
+        return [f"{hardware.TITLE} {asked.chosen_by.text} (your list, left as it is)"]
+    return []
+
+
+def _user_has_set_an_option(
+    hardware: GpuHardware, rules: GpuRules, history: History, env: Environment
+) -> bool:
+    """An option of the project's that the user set is their choice, so its lists stay."""
+    if hardware.NAME in history.options.users:
+        return True
+    variable = torch.VARIABLES.get(hardware.NAME)
+    if variable is None or not _has_found_torch(history):
+        return False
+    if history.options.cached(variable) is not None:
+        return True
+    return bool(env.chosen(variable)) and not rules.is_chosen
+
+
+def _has_found_torch(history: History) -> bool:
+    return is_true(history.options.cached("Torch_DIR") or "")
+
+
+def _reason(review: Review, rules: GpuRules) -> str:
+    if review.is_ours:
+        return rules.answer.reason
+    if rules.is_chosen:
+        return f"the project's nearest, {rules.answer.reason}"
+    return "the project's own choice"

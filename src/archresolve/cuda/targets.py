@@ -143,6 +143,9 @@ class CudaTargets(tuple[CudaTarget, ...]):
             if wanted
         ]
 
+    def serve(self, gpu: Capability) -> bool:
+        return any(target.runs_on(gpu) for target in self)
+
     def clash(self) -> tuple[CudaTarget, CudaTarget] | None:
         """Machine code for both N and Nf, which nvcc refuses."""
         real = {target.real_and_virtual: target for target in self if target.machine_code}

@@ -33,6 +33,7 @@ __all__ = [
     "detect",
     "find_toolchains",
     "from_snapshot",
+    "has_compiler",
     "parse_card",
     "parse_request",
     "read_pasted",
@@ -66,6 +67,12 @@ def visible(devices: Gpus, search: Search, system: System) -> tuple[Gpus, list[N
     from .visibility import narrow
 
     return narrow(devices, search.method, system)
+
+
+def has_compiler(request: CudaRequest, build: GpuBuild, system: System) -> bool:
+    from .toolkit_search import ToolkitSearch
+
+    return ToolkitSearch(request.nvcc, build, system).first() is not None
 
 
 def find_toolchains(

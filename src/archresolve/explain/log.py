@@ -11,7 +11,7 @@ from ..base.notes import bad_input
 from ..base.text import decode
 from ..cuda.releases import RELEASES, Release
 from ..cuda.targets import CudaTargets
-from ..flags import gpu_options
+from ..flags.cuda import options as gpu_options
 
 _MOST_HITS = 200
 _REACH = 1 << 20  # from a compile line to its error; a log of up to this size is read whole

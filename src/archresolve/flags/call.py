@@ -1,26 +1,32 @@
 """One call of a compiler, as the words that it was started with."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from . import cpu_options, gpu_options, hip_options
-from .cpu_options import CpuOptions
-from .gpu_options import GpuOptions
-from .line import language_of
+from .line import BY_OPTION, language_of
 
 _TO_HOST = ("-Xcompiler", "--compiler-options")
 _HOST_COMPILER = ("-ccbin", "--compiler-bindir")
 _OUTPUT = ("-o", "--output-file", "--output")
 _LANGUAGE = ("-x", "--x", "--language")
 _OPTIONS_FILE = ("-optf", "--options-file")
-_TARGETS = ("-arch", "--gpu-architecture", "-code", "--gpu-code", "-gencode", "--generate-code")
+NVCC_LIST = (
+    "-arch",
+    "--gpu-architecture",
+    "-code",
+    "--gpu-code",
+    "-gencode",
+    "--generate-code",
+    "--gencode",
+    "--arch",
+)
 # The options whose value may be the next word, if that could be taken for a flag or a source.
 _VALUED = {
-    *(_TO_HOST + _HOST_COMPILER + _OUTPUT + _LANGUAGE + _OPTIONS_FILE + _TARGETS),
+    *(_TO_HOST + _HOST_COMPILER + _OUTPUT + _LANGUAGE + _OPTIONS_FILE + NVCC_LIST),
     *"-D -U -I -L -B -MF -MT -MQ -MJ -include -include-pch -imacros -isystem -iquote".split(),
     *"-idirafter -isysroot --sysroot -target -mllvm --param -dumpbase -dumpbase-ext".split(),
-    *"--gencode --arch --pre-include --define-macro --dependency-target-name -run-args".split(),
+    *"--pre-include --define-macro --dependency-target-name -run-args".split(),
     *"--linker-options --ptxas-options --nvlink-options --archive-options".split(),
 }
 _QUESTION = re.compile(
@@ -28,7 +34,6 @@ _QUESTION = re.compile(
 )
 _NO_CODE = {"-E", "-M", "-MM", "--preprocess", "--generate-dependencies", "-fsyntax-only"}
 _NO_CODE |= {"--generate-nonsystem-dependencies", "-###", "--dryrun", "-dryrun"}
-_NAMED_LANGUAGES = {"c": "C", "c++": "CXX", "cu": "CUDA", "cuda": "CUDA", "hip": "HIP"}
 _PREPROCESSED = re.compile(r".*\.(h|hh|hpp|hxx|H|i|ii|S)")
 
 
@@ -64,24 +69,10 @@ class Option(NamedTuple):
         """What is passed on for the host's side of a CUDA source."""
         return self.value_of((*_TO_HOST, "-Xarch_host"))
 
-    @property
-    def names_cpu(self) -> bool:
-        text = str(self) if self.host_flags is None else self.host_flags
-        is_flag = self.host_flags is not None or text.startswith(("-m", "--target", "-target"))
-        return is_flag and cpu_options.read(text) != CpuOptions()
-
-    @property
-    def names_targets(self) -> bool:
-        return self.value_of((*_TARGETS, "--gencode", "--arch")) is not None
-
-    @property
-    def names_gfx(self) -> bool:
-        return self.words[0].startswith("--") and bool(hip_options.read(self.words[0]))
-
 
 class Source(NamedTuple):
     name: str
-    language: str  # C, CXX, CUDA or HIP
+    language: str  # as CMake names it
 
 
 class Call(NamedTuple):
@@ -141,41 +132,8 @@ class Call(NamedTuple):
     def host_compiler(self) -> str:
         return self._last(_HOST_COMPILER)
 
-    @property
-    def cpu_flags(self) -> str:
-        return " ".join(str(option) for option in self.options if option.names_cpu)
-
-    @property
-    def cpu(self) -> CpuOptions:
-        return cpu_options.read(self.cpu_flags)
-
-    @property
-    def gpu_flags(self) -> str:
-        """The options that name targets, and those that say what is made of them."""
-        if not self.is_nvcc:
-            return ""
-        return " ".join(
-            str(option)
-            for option in self.options
-            if option.names_targets or gpu_options.is_about_device_code(str(option))
-        )
-
-    @property
-    def gpu(self) -> GpuOptions:
-        return gpu_options.read(self.gpu_flags)
-
-    @property
-    def hip_flags(self) -> str:
-        return " ".join(str(option) for option in self.options if option.names_gfx)
-
-    @property
-    def is_for_hip(self) -> bool:
-        """It compiles a HIP source, or links device code."""
-        is_device_link = "--hip-link" in self.words and (
-            "-fgpu-rdc" in self.words or self.hip_flags
-        )
-        has_source = any(source.language == "HIP" for source in self.sources)
-        return not self.is_nvcc and (has_source or bool(is_device_link))
+    def text_of(self, is_wanted: Callable[[Option], bool]) -> str:
+        return " ".join(str(option) for option in self.options if is_wanted(option))
 
     def with_options(self, options: Iterable[Option]) -> "Call":
         return self._replace(options=tuple(options))
@@ -199,7 +157,9 @@ def _options(words: Iterable[str]) -> Iterator[Option]:
 
 def _language(name: str, chosen: str) -> str:
     if chosen not in ("", "none"):
-        return _NAMED_LANGUAGES.get(re.sub("-(header|cpp-output|module)$", "", chosen), "")
+        return BY_OPTION.get(re.sub("-(header|cpp-output|module)$", "", chosen), "")
     # A precompiled header or assembly has to see the macros that the sources see.
     # `gcc -E -` reads C.
-    return language_of(name) or ("C" if name == "-" or _PREPROCESSED.fullmatch(name) else "")
+    if name == "-" or _PREPROCESSED.fullmatch(name):
+        return "C"
+    return language_of(name)

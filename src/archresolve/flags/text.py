@@ -5,7 +5,7 @@ in a list that nvcc passes to its host compiler.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'[^']*'"""
 _REST_OF_WORD = rf"""(?:[^\s;,>"'\\]|\\.|{_QUOTED})*"""
@@ -48,6 +48,23 @@ def replace(flags: re.Pattern[str], text: str, new: Callable[[str], str]) -> str
     text = re.sub(rf"SHELL:(?:\s*{_GONE})+\s*(?=[;>]|$)", _GONE, text)
     # One separator goes with it, but never the one that ends a list item which has more.
     return re.sub(rf"(?:[ ;]{_GONE})+$|(?<![^;]){_GONE};|{_GONE} ?", "", text)
+
+
+def replace_all_with(
+    flags: re.Pattern[str], text: str, new: Sequence[str], *, is_cmake_list: bool
+) -> str:
+    """``new`` in the place of the first flag, and the others taken out."""
+    first = next(find(flags, text), " ")
+    item = text.partition(first)[0].rpartition(";")[2]
+    pending = [joined(new, item, is_cmake_list=is_cmake_list)]
+    return replace(flags, text, lambda _: pending.pop() if pending else "")
+
+
+def joined(flags: Sequence[str], within: str, *, is_cmake_list: bool) -> str:
+    """For a place in that text. A SHELL: item of a list holds several flags."""
+    if is_cmake_list and "SHELL:" not in within:
+        return ";".join(flags)
+    return " ".join(flags)
 
 
 def _close_up(host_list: re.Match[str]) -> str:

@@ -65,6 +65,9 @@ class HipTargets(tuple[HipTarget, ...]):
     def flags(self) -> list[str]:
         return [f"--offload-arch={target}" for target in self]
 
+    def have_machine_code_for(self, gfx: str) -> bool:
+        return any(gfx in target.chips for target in self)
+
     def serve(self, gfx: str) -> bool:
         return any(target.runs_on(gfx) for target in self)
 

@@ -75,6 +75,12 @@ def visible(devices: Gpus, search: Search, system: System) -> tuple[Gpus, list[N
     return narrow(devices, system.env)
 
 
+def has_compiler(request: HipRequest, build: GpuBuild, system: System) -> bool:
+    from . import toolchain
+
+    return toolchain.find(request, build, system).compiler is not None
+
+
 def find_toolchains(
     request: HipRequest, machines: Callable[[], Sequence[Gpus]], build: GpuBuild, system: System
 ) -> Toolchains:

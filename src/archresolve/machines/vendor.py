@@ -82,6 +82,9 @@ class Vendor(Protocol):
     def visible(self, devices: Any, search: Search, system: "System") -> tuple[Devices, list[Note]]:
         """Those that the environment lets a program see."""
 
+    def has_compiler(self, request: Any, build: GpuBuild, system: "System") -> bool:
+        """For a build that gets no list, and so no plan."""
+
     def find_toolchains(
         self, request: Any, machines: Callable[[], Sequence[Any]], build: GpuBuild, system: "System"
     ) -> Toolchains:

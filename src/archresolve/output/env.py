@@ -8,35 +8,46 @@ from ..base.environment import EXPORT_MARK, Environment
 from ..cpu.plan import CpuPlan
 from ..cpu.request import without_run_of
 from ..cuda.plan import CudaPlan
-from ..flags import cpu_rules
+from ..flags.cpu import rules as cpu_rules
 from ..hip.plan import HipPlan
+from ..resolver.plan import Plan
+from ..resolver.request import Request
 
 _CPU_MARK = EXPORT_MARK + "CPU_FLAGS"
 # Python's headers are written for the -f flags. Its -DNDEBUG and warnings are not for every build.
 _WORTH_KEEPING = re.compile(r"-O\w*|-fwrapv|-fno-strict-(overflow|aliasing)")
 
 
-def cuda_variables(
-    cuda: CudaPlan | None, for_torch: CudaPlan | None, torch_list: str
-) -> dict[str, str]:
-    variables = {}
-    if cuda:
-        variables["CUDAARCHS"] = str(cuda.targets)
-        if cuda.toolkit and cuda.toolkit.compiler:
-            variables["CUDACXX"] = cuda.toolkit.compiler
-        if cuda.host_compiler:
-            variables["CUDAHOSTCXX"] = cuda.host_compiler
-    if for_torch:
-        variables["TORCH_CUDA_ARCH_LIST"] = torch_list
-        if for_torch.toolkit and for_torch.toolkit.must_be_announced:
-            variables["CUDA_HOME"] = for_torch.toolkit.root
+def gpu_variables(plan: Plan, request: Request, env: Environment) -> dict[str, str]:
+    variables: dict[str, str] = {}
+    if plan.cuda:
+        variables |= _cuda_variables(plan.cuda)
+    if plan.hip:
+        variables |= _hip_variables(plan.hip, env, is_chosen=request.chose("hip"))
     return variables
 
 
-def hip_variables(hip: HipPlan | None, env: Environment, *, is_chosen: bool) -> dict[str, str]:
-    """For torch and for hipcc. The user's own value stays, unless they chose by our settings."""
-    if hip is None:
+def torch_variables(cuda: CudaPlan | None, arch_list: str) -> dict[str, str]:
+    """From the plan that was made for torch."""
+    if not cuda:
         return {}
+    variables = {"TORCH_CUDA_ARCH_LIST": arch_list}
+    if cuda.toolkit and cuda.toolkit.must_be_announced:
+        variables["CUDA_HOME"] = cuda.toolkit.root
+    return variables
+
+
+def _cuda_variables(cuda: CudaPlan) -> dict[str, str]:
+    variables = {"CUDAARCHS": str(cuda.targets)}
+    if cuda.toolkit and cuda.toolkit.compiler:
+        variables["CUDACXX"] = cuda.toolkit.compiler
+    if cuda.host_compiler:
+        variables["CUDAHOSTCXX"] = cuda.host_compiler
+    return variables
+
+
+def _hip_variables(hip: HipPlan, env: Environment, *, is_chosen: bool) -> dict[str, str]:
+    """For torch and for hipcc. The user's own value stays, unless they chose by our settings."""
     lists = {
         "PYTORCH_ROCM_ARCH": str(hip.targets),
         "HCC_AMDGPU_TARGET": ",".join(hip.architectures),

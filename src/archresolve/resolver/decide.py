@@ -67,9 +67,15 @@ def refuse_warnings(notes: Collection[Note]) -> None:
 
 def as_errors(notes: Collection[Note]) -> list[Note]:
     """The warnings among the notes, as `strict` reports them."""
-    suffix = "\nThis is an error because `strict` is on."
-    warnings = (note for note in notes if note.severity == "warning")
-    return [note._replace(severity="error", message=note.message + suffix) for note in warnings]
+    return [as_error(note) for note in notes if note.severity == "warning"]
+
+
+def as_error(said: Note) -> Note:
+    """A note as `strict` reports it. Only a warning changes."""
+    if said.severity != "warning":
+        return said
+    message = f"{said.message}\nThis is an error because `strict` is on."
+    return said._replace(severity="error", message=message)
 
 
 def _gpu_plan(vendor: Vendor, request: Request, facts: Facts) -> tuple[object | None, list[Note]]:

@@ -34,26 +34,29 @@ class Started(NamedTuple):
     words: Sequence[str]  # with its own name first
     env: Environment
 
+    def path_of(self, name: str) -> str:
+        return os.path.normpath(os.path.join(self.folder, name))
 
-class Verdict(NamedTuple):
+
+class Instruction(NamedTuple):
     action: Sequence[str]
     words: Sequence[str] = ()
     env: Mapping[str, str] = {}
 
 
-PASS = Verdict(["pass"])  # go on, and let its own children be seen
+PASS = Instruction(["pass"])  # go on, and let its own children be seen
 
 
-def start(words: Sequence[str], env: Mapping[str, str]) -> Verdict:
-    return Verdict(["start"], words, env)
+def start(words: Sequence[str], env: Mapping[str, str]) -> Instruction:
+    return Instruction(["start"], words, env)
 
 
-def stop(notes: Iterable[Note]) -> Verdict:
-    return Verdict(["stop", "\n".join(f"archresolve: {note}" for note in notes)])
+def stop(notes: Iterable[Note]) -> Instruction:
+    return Instruction(["stop", "\n".join(f"archresolve: {note}" for note in notes)])
 
 
 class Listener(Protocol):
-    def on_start(self, started: Started) -> Verdict: ...
+    def on_start(self, started: Started) -> Instruction: ...
 
     def on_configure(self, warnings: Sequence[Note]) -> None: ...
 
@@ -89,7 +92,7 @@ def listening(listener: Listener) -> Iterator[str]:
 
 def report_configure(notes: Iterable[Note], env: Environment) -> None:
     """Tells a `run` above this process of a configure's warnings, which pip would hide."""
-    warnings = [note for note in notes if note.severity == "warning"]
+    warnings = [note.to_data() for note in notes if note.severity == "warning"]
     with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as channel:  # it may be gone
         channel.connect(env[RUN_SOCKET])
         channel.sendall(_encode(["configure", json.dumps(warnings)], [], []))
@@ -97,9 +100,9 @@ def report_configure(notes: Iterable[Note], env: Environment) -> None:
         channel.recv(1)
 
 
-def _answer(listener: Listener, head: list[str], words: list[str], env: list[str]) -> Verdict:
+def _answer(listener: Listener, head: list[str], words: list[str], env: list[str]) -> Instruction:
     if head[0] == "configure":
-        listener.on_configure([Note(*fields) for fields in json.loads(head[1])])
+        listener.on_configure([Note.from_data(data) for data in json.loads(head[1])])
         return PASS
     _, program, executable, folder, parent = head
     pairs = (entry.partition("=") for entry in reversed(env))  # getenv() takes the first of two

@@ -16,19 +16,20 @@ from ..base.installation import cmake_dir
 from ..base.notes import Note, ResolveError, bad_input
 from ..base.platform import HERE
 from ..base.system import System
-from ..cmake_driver import leniency
-from ..cpu.model import Compiler
-from ..flags.goal import CpuGoal, cpu_goal
-from ..flags.hip_rules import chose_hip
+from ..cpu import compiler
+from ..flags.cpu.goal import cpu_goal
+from ..flags.cpu.hardware import CpuRules
 from ..output import env as env_output
 from ..resolver import provisional
+from ..resolver.attempt import attempt
 from ..resolver.decide import refuse_warnings
+from ..resolver.facts import CPU, REQUIRES
 from ..resolver.plan import Plan
 from ..resolver.request import Request
 from ..settings import for_cmake
 from ..settings.values import Settings
-from . import for_torch, workflow
-from .for_torch import ForTorch
+from . import torch, workflow
+from .torch import ForTorch
 
 # The ways to call cmake that do not configure. cmake/apply/bin/cmake knows the same ones.
 _OTHER_MODES = re.compile(
@@ -42,14 +43,8 @@ class Resolved(NamedTuple):
 
     request: Request
     plan: Plan
-    cpu_goal: CpuGoal | None
-    cxx: Compiler | None
+    cpu_rules: CpuRules | None
     for_torch: ForTorch
-    gpu_notes: Sequence[Note]  # those of the plan's notes
-
-    @property
-    def asks_for_gpu(self) -> bool:
-        return any(asked.implies_use for asked in self.request.gpus.values())
 
 
 def resolve(settings: Settings, program: str, system: System) -> Resolved:
@@ -57,20 +52,15 @@ def resolve(settings: Settings, program: str, system: System) -> Resolved:
     # Unless the user chose, the level only ever takes the place of a -march=native.
     build = Build(has_native=True)
     request = resolver.parse_request(settings, build, system)
-    outcome = leniency.resolve(request, build, system, resolver.EVERYTHING)
-    plan, facts = outcome.plan, outcome.facts
-    resolved = Resolved(
-        request,
-        plan,
-        cpu_goal(request, facts.purpose, plan),
-        facts.cxx,
-        for_torch.beside(plan, system, program),
-        outcome.gpu_notes(request),
-    )
-    if outcome.gpu_failure and request.gpus["cuda"].implies_use:
-        raise outcome.gpu_failure
+    tried = attempt(request, build, system, resolver.EVERYTHING)
+    asked_for = [name for name, asked in request.gpus.items() if asked.implies_use]
+    tried.require(CPU, *asked_for, REQUIRES)
+    cpu_rules = None
+    if goal := cpu_goal(request, tried.facts.purpose, tried.plan):
+        cpu_rules = CpuRules(goal, compiler.march_reader(tried.facts.cxx, goal.family, system))
+    resolved = Resolved(request, tried.plan, cpu_rules, torch.beside(tried.plan, system, program))
     if request.strict:
-        refuse_warnings(_plans_notes(resolved, with_gpus=resolved.asks_for_gpu))
+        refuse_warnings(_plans_notes(resolved, with_gpus=request.asks_for_gpu))
     return resolved
 
 
@@ -79,24 +69,27 @@ def opening_notes(resolved: Resolved, system: System, *, sees_calls: bool) -> li
     if sees_calls:
         notes = _plans_notes(resolved, with_gpus=False)
         return [note for note in notes if note.code != "cpu-portable"]
-    notes = _plans_notes(resolved, with_gpus=resolved.asks_for_gpu)
-    if resolved.asks_for_gpu or for_torch.has_variables(system):
+    asks_for_gpu = resolved.request.asks_for_gpu
+    notes = _plans_notes(resolved, with_gpus=asks_for_gpu)
+    if asks_for_gpu or torch.has_variables(system):
         notes += (n for n in resolved.for_torch.notes if n.code not in provisional.SWITCHES)
     return notes
 
 
 def _plans_notes(resolved: Resolved, *, with_gpus: bool) -> list[Note]:
-    notes = (n for n in resolved.plan.notes if with_gpus or n not in resolved.gpu_notes)
+    notes = []
+    for note in resolved.plan.notes:
+        if with_gpus or not any(map(note.is_about, resolved.request.gpus)):
+            notes.append(note)
     return provisional.before_the_build(notes)
 
 
 def environment(resolved: Resolved, system: System) -> dict[str, str]:
-    plan, torch = resolved.plan, resolved.for_torch
+    plan, for_torch = resolved.plan, resolved.for_torch
     quoted = shlex.join(for_cmake.arguments(plan.settings))
-    variables = env_output.cuda_variables(plan.cuda, torch.cuda, torch.arch_list)
+    variables = env_output.gpu_variables(plan, resolved.request, system.env)
+    variables |= env_output.torch_variables(for_torch.cuda, for_torch.arch_list)
     variables.pop("CUDACXX", None)  # CMake chooses again, once it knows the toolchain file
-    is_chosen = chose_hip(resolved.request)
-    variables |= env_output.hip_variables(plan.hip, system.env, is_chosen=is_chosen)
     env = {**system.env, **env_output.with_marks(variables, system.env)}
     at_start = system.read("/proc/self/environ")
     if at_start and "\0LC_CTYPE=" not in f"\0{at_start}":

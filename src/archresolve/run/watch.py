@@ -6,13 +6,12 @@ import signal
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..base.notes import Note, warning
+from ..base.notes import Note, distinct, warning
 from ..base.search import Missed
 from ..base.system import System
-from ..cpu import compiler
-from ..resolver.decide import as_errors
-from ..settings.values import Rank
-from . import channel, child, preload, summary
+from ..resolver.decide import as_error
+from ..resolver.facts import CPU
+from . import channel, child, nvcc, preload, summary
 from . import command as run
 from .command import Resolved
 from .session import Session
@@ -22,7 +21,7 @@ _SOCKET_REMOVED = warning(
     "choice-not-reached",
     "the command removed archresolve's temporary folder, so later compiles kept their own flags",
     "give `archresolve run` a TMPDIR that the build does not clean",
-)
+).about("socket")
 
 
 class Ended(NamedTuple):
@@ -44,7 +43,7 @@ def watch(
         except OSError as error:
             return Missed(f"no socket can be made in the temporary folder ({error.strerror})")
         env = preload.environment(run.environment(resolved, system), library, socket)
-        if folder := _folder_of_named_nvcc(resolved, system):
+        if folder := nvcc.folder_for_path(resolved, system):
             env["PATH"] = os.pathsep.join([folder, env.get("PATH", os.defpath)])
             program = System(env).which(command[0]) or program
         words = run.arguments(program, command[1:], resolved.plan, env)
@@ -54,37 +53,29 @@ def watch(
             raise run.cannot_start(program, error) from None
         if not os.path.exists(socket):
             session.on_configure([_SOCKET_REMOVED])
-    seen = session.finish()
+    return _ended(status, session.finish(), resolved, system)
+
+
+def _ended(status: int, seen: Seen, resolved: Resolved, system: System) -> Ended:
+    lines = summary.status_lines(seen, has_failed=status != 0)
     notes = _closing_notes(seen, resolved, system, has_failed=status != 0)
     if resolved.request.strict:
-        notes = [(as_errors([note]) or [note])[0] for note in notes]
-    if status == 0 and resolved.request.strict and any(n.severity == "error" for n in notes):
-        return Ended(1, summary.status_lines(seen, has_failed=False), notes)
-    lines = summary.status_lines(seen, has_failed=status != 0)
+        notes = [as_error(note) for note in notes]
+        if status == 0 and any(note.severity == "error" for note in notes):
+            return Ended(1, lines, notes)
     return Ended(status, lines, notes, has_failed=status > 0 or status == -signal.SIGILL)
-
-
-def _folder_of_named_nvcc(resolved: Resolved, system: System) -> str:
-    """For a build that calls plain `nvcc`. Not /usr/bin or the like, which would hide much else."""
-    named, cuda = resolved.request.gpus["cuda"].nvcc, resolved.plan.cuda
-    if not (named and cuda and cuda.toolkit) or named.rank is Rank.BUILD_ENVIRONMENT:
-        return ""
-    folder, name = os.path.split(cuda.toolkit.compiler)
-    has_more = any(system.which(os.path.join(folder, each)) for each in ("python3", "gcc", "cmake"))
-    return folder if name == "nvcc" and not has_more else ""
 
 
 def _closing_notes(
     seen: Seen, resolved: Resolved, system: System, *, has_failed: bool
 ) -> list[Note]:
     notes: list[Note] = []
-    if seen.uses_our_cpu:
+    if seen.uses_ours(CPU):
         notes += (note for note in resolved.plan.notes if note.code == "cpu-portable")
     # torch asks nvcc for its version, and stops there if that does not suit it.
-    if seen.has_torch_extension or (has_failed and seen.has_called_nvcc and not seen.files):
+    torch_may_have_stopped = has_failed and seen.has_called_nvcc and not seen.compiled
+    if seen.has_torch_extension or torch_may_have_stopped:
         notes += resolved.for_torch.notes
-    cpu = resolved.cpu_goal
-    read_march = compiler.march_reader(resolved.cxx, cpu.family, system) if cpu else None
-    notes += summary.notes(seen, cpu, read_march, has_failed=has_failed)
-    said = {note.message for note in run.opening_notes(resolved, system, sees_calls=True)}
-    return list({note.message: note for note in notes if note.message not in said}.values())
+    notes += summary.notes(seen, has_failed=has_failed)
+    opening = run.opening_notes(resolved, system, sees_calls=True)
+    return distinct(notes, said=(note.key for note in opening))

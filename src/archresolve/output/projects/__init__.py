@@ -5,13 +5,13 @@ chose, so it gets the plan through those options. To add one, add an entry to PR
 """
 
 from . import fastllm, ggml, gromacs, kokkos, opencv, simple
-from .entry import Entry, HipEntry
+from .entry import Entry
 
 PROJECTS: tuple[Entry, ...] = (
+    fastllm.ENTRY,
     ggml.ENTRY,
     gromacs.ENTRY,
     kokkos.ENTRY,
     opencv.ENTRY,
     *simple.ENTRIES,
 )
-HIP_PROJECTS: tuple[HipEntry, ...] = (fastllm.HIP_ENTRY,)

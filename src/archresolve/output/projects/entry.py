@@ -1,34 +1,62 @@
 """What archresolve knows of one project."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ...cpu.plan import CpuPlan
 from ...cuda.plan import CudaPlan
+from ...hip.plan import HipPlan
+from ...resolver.plan import Plan
 
 Options = Mapping[str, str]
+
+
+class Choice(NamedTuple):
+    """How a project chooses for one kind of hardware."""
+
+    hardware: str
+    group: str
+    switch: str = ""
+    environment: str = ""
+    options: Options = MappingProxyType({})  # for the plan
+    has_too_many: bool = False  # the plan has more architectures than the project takes
 
 
 class Entry(NamedTuple):
     """A group is a regular expression for every option by which a user could make that choice."""
 
     name: str  # in its project()
-    gpu: Callable[[CudaPlan], Options]
-    gpu_group: str = ""
+    cuda: Callable[[CudaPlan], Options] | None = None
+    cuda_group: str = ""
     cuda_switch: str = ""  # the option that turns CUDA on; empty if it cannot be read that early
-    gpu_environment: str = ""  # a variable of the group that is read from the environment
+    cuda_environment: str = ""  # a variable of the group that is read from the environment
     takes_one_architecture: bool = False
+    hip: Callable[[HipPlan], Options] | None = None
+    hip_group: str = ""
+    hip_switch: str = ""
     cpu: Callable[[CpuPlan], Options] | None = None
     cpu_group: str = ""
     detects_cpu: bool = True  # left alone, it builds for this machine
 
-
-class HipEntry(NamedTuple):
-    """A project that takes its gfx targets from a variable of its own, if that is defined."""
-
-    name: str  # in its project()
-    switch: str  # the option that turns HIP on
-    option: str
+    def choices(self, plan: Plan | None = None) -> Iterator[Choice]:
+        """One for each kind of hardware that it has options for, with their values for a plan."""
+        if self.cuda:
+            choice = Choice("cuda", self.cuda_group, self.cuda_switch, self.cuda_environment)
+            if plan and plan.cuda:
+                has_too_many = self.takes_one_architecture and len(plan.cuda.sms) > 1
+                choice = choice._replace(options=self.cuda(plan.cuda), has_too_many=has_too_many)
+            yield choice
+        if self.hip:
+            choice = Choice("hip", self.hip_group, self.hip_switch)
+            if plan and plan.hip:
+                choice = choice._replace(options=self.hip(plan.hip))
+            yield choice
+        if self.cpu:
+            choice = Choice("cpu", self.cpu_group)
+            if plan and plan.cpu.family:
+                choice = choice._replace(options=self.cpu(plan.cpu))
+            yield choice
 
 
 def plain_numbers(cuda: CudaPlan) -> str:

@@ -1,5 +1,10 @@
 """fastllm, which chooses its workarounds for the MI50 by its own list of gfx targets."""
 
-from .entry import HipEntry
+from .entry import Entry
 
-HIP_ENTRY = HipEntry("fastllm", switch="USE_ROCM", option="ROCM_ARCH")
+ENTRY = Entry(
+    "fastllm",
+    hip=lambda hip: {"ROCM_ARCH": str(hip.targets)},
+    hip_group="ROCM_ARCH",
+    hip_switch="USE_ROCM",
+)

@@ -22,7 +22,7 @@ def _cpu(cpu: CpuPlan) -> Options:
 ENTRY = Entry(
     "Gromacs",
     lambda cuda: {"GMX_CUDA_ARCHITECTURES": cuda.targets.names},
-    gpu_group="GMX_CUDA_(ARCHITECTURES|TARGET_SM|TARGET_COMPUTE)",
+    cuda_group="GMX_CUDA_(ARCHITECTURES|TARGET_SM|TARGET_COMPUTE)",
     cuda_switch="GMX_GPU",
     cpu=_cpu,
     cpu_group="GMX_SIMD",

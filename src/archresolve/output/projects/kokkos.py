@@ -10,7 +10,7 @@ VOLTA70 VOLTA72 TURING75 AMPERE80 AMPERE86 AMPERE87 ADA89 HOPPER90 BLACKWELL100 
 _BY_TARGET = {CudaTarget.named("".join(filter(str.isdigit, name))): name for name in _NAMES.split()}
 
 
-def _gpu(cuda: CudaPlan) -> Options:
+def _cuda(cuda: CudaPlan) -> Options:
     """The oldest, whose PTX also runs on the others."""
     best = best_for(min(cuda.targets).capability, _BY_TARGET)
     return {f"Kokkos_ARCH_{_BY_TARGET[best.real_and_virtual]}": "ON"} if best else {}
@@ -18,8 +18,8 @@ def _gpu(cuda: CudaPlan) -> Options:
 
 ENTRY = Entry(
     "Kokkos",
-    _gpu,
-    gpu_group=r"Kokkos_ARCH_(KEPLER|MAXWELL|PASCAL|VOLTA|TURING|AMPERE|ADA|HOPPER|BLACKWELL)\d+",
+    _cuda,
+    cuda_group=r"Kokkos_ARCH_(KEPLER|MAXWELL|PASCAL|VOLTA|TURING|AMPERE|ADA|HOPPER|BLACKWELL)\d+",
     cuda_switch="Kokkos_ENABLE_CUDA",
     takes_one_architecture=True,
 )

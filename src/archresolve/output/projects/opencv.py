@@ -15,7 +15,7 @@ _BASELINES = {
 }
 
 
-def _gpu(cuda: CudaPlan) -> Options:
+def _cuda(cuda: CudaPlan) -> Options:
     # With dots: it takes a bare 100, 110 or 120 for the long gone 1.0, and refuses it.
     real = dict.fromkeys(str(t.capability) for t in cuda.targets if t.machine_code)
     virtual = dict.fromkeys(str(t.capability) for t in cuda.targets if t.ptx)
@@ -31,8 +31,8 @@ def _cpu(cpu: CpuPlan) -> Options:
 
 ENTRY = Entry(
     "OpenCV",
-    _gpu,
-    gpu_group="CUDA_(ARCH_BIN|ARCH_PTX|GENERATION)",
+    _cuda,
+    cuda_group="CUDA_(ARCH_BIN|ARCH_PTX|GENERATION)",
     cuda_switch="WITH_CUDA",
     cpu=_cpu,
     cpu_group="CPU_BASELINE(_REQUIRE|_DISABLE)?",

@@ -44,24 +44,24 @@ ENTRIES = (
     Entry(
         "bitsandbytes",
         lambda cuda: {"COMPUTE_CAPABILITY": cuda.targets.names},
-        gpu_group="COMPUTE_CAPABILITY",
+        cuda_group="COMPUTE_CAPABILITY",
         cuda_switch="COMPUTE_BACKEND",
     ),
-    Entry("ctranslate2", _ctranslate2, gpu_group="CUDA_ARCH_LIST", cuda_switch="WITH_CUDA"),
-    Entry("CUTLASS", _cutlass, gpu_group="CUTLASS_NVCC_ARCHS(_ENABLED)?"),
+    Entry("ctranslate2", _ctranslate2, cuda_group="CUDA_ARCH_LIST", cuda_switch="WITH_CUDA"),
+    Entry("CUTLASS", _cutlass, cuda_group="CUTLASS_NVCC_ARCHS(_ENABLED)?"),
     Entry(
         "paddle",
         lambda cuda: {"CUDA_ARCH_NAME": "Manual", "CUDA_ARCH_BIN": plain_numbers(cuda)},
-        gpu_group="CUDA_ARCH_(NAME|BIN)",
+        cuda_group="CUDA_ARCH_(NAME|BIN)",
         cpu=_paddle_cpu,
         cpu_group="WITH_AVX",
     ),
     Entry(
         "tiny-cuda-nn",
         lambda cuda: {"TCNN_CUDA_ARCHITECTURES": plain_numbers(cuda)},
-        gpu_group="TCNN_CUDA_ARCHITECTURES",
-        gpu_environment="TCNN_CUDA_ARCHITECTURES",
+        cuda_group="TCNN_CUDA_ARCHITECTURES",
+        cuda_environment="TCNN_CUDA_ARCHITECTURES",
     ),
     # It discards GPU_COMPUTE_VER wherever CMake's own variable is defined.
-    Entry("xgboost", as_cmake_list, gpu_group="GPU_COMPUTE_VER", cuda_switch="USE_CUDA"),
+    Entry("xgboost", as_cmake_list, cuda_group="GPU_COMPUTE_VER", cuda_switch="USE_CUDA"),
 )

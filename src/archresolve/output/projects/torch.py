@@ -1,10 +1,23 @@
-"""The targets as TORCH_CUDA_ARCH_LIST takes them."""
+"""The targets as torch takes them."""
 
 from ...base.notes import Note, note, some, warning
 from ...cuda.limits import best_for
 from ...cuda.plan import CudaPlan
 from ...cuda.targets import CudaTarget, CudaTargets, Suffix
 from ...cuda.torch import Torch
+from ...resolver.plan import Plan
+
+# By GPU vendor. torch's CMake files read nothing else, and have no project() to be known by.
+VARIABLES = {"cuda": "TORCH_CUDA_ARCH_LIST", "hip": "PYTORCH_ROCM_ARCH"}
+
+
+def for_cmake(vendor: str, plan: Plan) -> str:
+    """The value of that vendor's variable. Empty if torch has none."""
+    if vendor == "cuda" and plan.cuda:
+        return arch_list(plan.cuda)
+    if vendor == "hip" and plan.hip:
+        return str(plan.hip.targets)
+    return ""
 
 
 def arch_list(cuda: CudaPlan, torch: Torch | None = None) -> str:

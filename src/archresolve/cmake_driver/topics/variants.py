@@ -1,0 +1,77 @@
+"""For archresolve_cpu_variants()."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ... import resolver
+from ...base.notes import setting, warning
+from ...base.system import System
+from ...cpu.features import Family
+from ...cpu.model import FAMILIES
+from ...flags.line import HOST_LANGUAGES
+from ...resolver.decide import refuse_warnings
+from ...resolver.facts import CPU
+from ...variants import levels
+from ...variants.levels import Variant
+from .. import compile_options, genex
+from ..context import Context
+from ..exchange import Words
+from ..records import Scope
+from ..reply import Answered
+
+
+class Query(NamedTuple):
+    context: Context
+    levels: Words
+    sources: str  # for messages
+    language: str
+    target_flags: str = ""  # its COMPILE_FLAGS and COMPILE_OPTIONS
+    obstacle: str = ""  # why this build can have no variants
+
+
+class Reply(NamedTuple):
+    variants: Sequence[Variant] = ()
+    in_baseline: Sequence[str] = ()  # the listed levels that the baseline has
+    object_flags: Sequence[str] = ()  # for the baseline too
+
+
+def answer(query: Query, system: System) -> Answered:
+    context, specs = query.context, levels.parse(query.levels)
+    build = context.build_for_call()
+    request = resolver.parse_request(context.settings(system.env), build, system)
+    if query.obstacle:
+        message = f"{query.sources} is built only for the baseline: {query.obstacle}"
+        fix = "for speed on one kind of machine, " + setting("cpu", "LEVEL")
+        notes = [warning("variants-unavailable", message, fix).about(query.sources)]
+        if request.strict:
+            refuse_warnings(notes)
+        return Answered(Reply(), notes)
+
+    facts = resolver.look(request, build, system, [CPU])
+    family = FAMILIES.get(facts.purpose.cpu_family)
+    if family is None:
+        return Answered(Reply())
+    target = levels.TargetFlags(_own_flags(query), will_be_edited=context.is_unedited)
+    chosen = levels.choose(specs, target, request, facts, family, system)
+    reply = Reply(chosen.variants, chosen.in_baseline, _object_flags(context, family))
+    return Answered(reply, chosen.notes, [f"{query.sources}: {chosen}"])
+
+
+def _own_flags(query: Query) -> str:
+    context, variable = query.context, f"CMAKE_{query.language}_FLAGS"
+    names = (variable, f"{variable}_{context.flags.config.upper()}")
+    texts = []
+    for each in context.flags.variables:
+        if each.scope is Scope.CURRENT and each.name in names:
+            texts.append(each.value)
+    values = tuple((each.name, each.value) for each in context.compilers.expressions)
+    where = genex.Context(language=query.language, config=context.flags.config, values=values)
+    return " ".join(genex.evaluate(text, where) for text in [*texts, query.target_flags])
+
+
+def _object_flags(context: Context, family: Family) -> list[str]:
+    options = list(levels.OBJECT_FLAGS)
+    for language in HOST_LANGUAGES:
+        flags = levels.against_merged_data(family, context.compilers.id_of(language))
+        options += compile_options.in_language(flags, language)
+    return options

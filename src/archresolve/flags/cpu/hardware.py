@@ -1,0 +1,74 @@
+"""The CPU as a kind of hardware; flags/protocol.py describes each name."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from ...cpu.model import FAMILIES
+from ..call import Call
+from ..line import HOST_LANGUAGES, Line
+from ..protocol import EditedCall, MarchReader, MarchReaders, Problem
+from . import calls, judge, options
+from .goal import CpuGoal
+
+NAME = "cpu"
+TITLE = "CPU"
+
+
+class CpuRules(NamedTuple):
+    goal: CpuGoal
+    read_march: MarchReader
+
+    @property
+    def name(self) -> str:
+        return NAME
+
+    @property
+    def is_chosen(self) -> bool:
+        return self.goal.is_chosen
+
+    def rewrite_call(self, call: Call) -> EditedCall:
+        return calls.rewrite(call, self.goal)
+
+    def runs(self, line: Line) -> bool | None:
+        own = options.of_line(line)
+        if not own.is_for(self.goal.family):
+            return None
+        features = own.features(self.goal.family, self.read_march)
+        if features is None:
+            return None
+        return line.is_variant or features <= self.goal.features
+
+    def judge(self, lines: Sequence[Line]) -> list[Problem]:
+        return judge.of_build(lines, self.goal, self.read_march)
+
+    def judge_calls(self, lines: Sequence[Line]) -> list[Problem]:
+        return judge.of_calls(lines, self.goal, self.read_march)
+
+    def to_data(self) -> dict[str, object]:
+        return self.goal.to_data()
+
+
+def rules_from_data(data: object, readers: MarchReaders) -> CpuRules:
+    goal = CpuGoal.from_data(data)
+    return CpuRules(goal, readers(goal.family))
+
+
+def is_for(line: Line) -> bool:
+    return line.language in HOST_LANGUAGES
+
+
+def read(flags: str) -> Hashable:
+    return options.read(flags)
+
+
+def describe(flags: str) -> str:
+    own = options.read(flags)
+    if not any(own.turned_on(family) for family in FAMILIES.values()):
+        return own.march or "default"
+    if own.march:
+        return f"{own.march} with -m flags"
+    return "-m flags"
+
+
+def flags_of(call: Call, language: str) -> str:
+    return call.text_of(options.names_cpu)

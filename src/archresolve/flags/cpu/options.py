@@ -1,0 +1,98 @@
+"""Reading what a compiler's options say about the CPU."""
+
+import functools
+import re
+from typing import NamedTuple
+
+from ...cpu.features import Family, Features
+from ...cpu.model import family_name
+from .. import text
+from ..call import Option
+from ..line import Line
+from ..protocol import MarchReader
+
+NATIVE = "-march=native"
+MARCH = r"-m(?:arch|cpu)=[\w.+-]+|[-/]arch:[\w.]+"
+
+_OPTION = text.pattern(rf"{MARCH}|-mtune=[\w.+-]+|-m[\w.-]+|(?:--target[= ;]|-target[ ;])[\w.-]+")
+
+
+class CpuOptions(NamedTuple):
+    march: str = ""  # the last flag that names a CPU
+    switches: tuple[str, ...] = ()  # -mavx2, -mno-avx and the other -m flags, in order
+    processor: str = ""  # from --target
+    overridden: tuple[str, ...] = ()  # the earlier flags that name a CPU
+    tuning: str = ""  # the last -mtune
+
+    @property
+    def has_no_vector_registers(self) -> bool:
+        """As in a kernel or firmware. Any flag for a vector feature would bring them back."""
+        return "-mgeneral-regs-only" in self.switches
+
+    @property
+    def is_native(self) -> bool:
+        return is_native(self.march)
+
+    @property
+    def marches(self) -> tuple[str, ...]:
+        return (*self.overridden, self.march)
+
+    def is_for(self, family: Family) -> bool:
+        return self.processor in ("", family.name)
+
+    def turned_on(self, family: Family) -> list[str]:
+        """The switches that add a feature."""
+        above = set(family.features) - family.levels[family.baseline]
+        return [flag for flag in self.switches if family.lookup(flag[2:]) in above]
+
+    def turned_off(self, family: Family) -> Features:
+        names = (family.lookup(flag[5:]) for flag in self.switches if flag.startswith("-mno-"))
+        return frozenset(filter(None, names))
+
+    def has_own_flags(self, family: Family) -> bool:
+        switched = self.turned_on(family) or self.turned_off(family)
+        return bool(self.march or switched or self.has_no_vector_registers)
+
+    def features(self, family: Family, read_march: MarchReader) -> Features | None:
+        """All that the compiler may use. A switch counts wherever it stands, even before -march."""
+        features = read_march(self.march) if self.march else family.levels[family.baseline]
+        if features is None:
+            return None
+        for flag in self.switches:
+            if flag.startswith("-mno-"):
+                features = family.usable(features - {family.lookup(flag[5:])})
+            elif name := family.lookup(flag[2:]):
+                features = family.with_needs(features | {name})
+        return features
+
+
+def is_native(march: str) -> bool:
+    """On Arm it may have extras, as in -mcpu=native+crypto."""
+    return bool(re.match(r"-m(arch|cpu)=native\b", march))
+
+
+@functools.lru_cache(4096)  # most of a build's lines have the same flags
+def read(flags: str) -> CpuOptions:
+    marches, switches, processor, tuning = [], [], "", ""
+    for flag in text.find(_OPTION, flags):
+        if re.fullmatch(MARCH, flag):
+            marches.append(flag)
+        elif flag.startswith("-mtune="):
+            tuning = flag
+        elif flag.startswith("-m"):
+            switches.append("-msse4.2" if flag == "-msse4" else flag)
+        else:
+            processor = family_name(re.split("[= ;]", flag)[1].partition("-")[0])
+    *overridden, march = marches or [""]
+    return CpuOptions(march, tuple(switches), processor, tuple(overridden), tuning)
+
+
+def of_line(line: Line) -> CpuOptions:
+    return read(line.flags)
+
+
+def names_cpu(option: Option) -> bool:
+    if option.host_flags is not None:
+        return read(option.host_flags) != CpuOptions()
+    is_flag = option.words[0].startswith(("-m", "--target", "-target"))
+    return is_flag and read(str(option)) != CpuOptions()

@@ -1,0 +1,1 @@
+"""The flags that name CUDA's architectures."""

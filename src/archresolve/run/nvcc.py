@@ -1,0 +1,126 @@
+"""What nvcc needs beside its architectures: a host compiler, device links, and torch's ways."""
+
+import os
+
+from ..base.build import GpuBuild
+from ..base.notes import Note, warning
+from ..base.system import System
+from ..cuda.parse import known_targets
+from ..flags.call import Call
+from ..flags.cuda import calls, hardware, options
+from ..flags.protocol import EditedCall, GpuRules
+from ..settings.values import Rank, SettingValue
+from .channel import Started
+from .command import Resolved
+from .gpu_rewriter import Planned, plan_for
+from .programs import Program, on_path_of
+from .rewriter import Rewrite, system_for
+from .torch import release_of
+
+_ALLOWED_ANYWAY = {"-allow-unsupported-compiler", "--allow-unsupported-compiler"}
+
+
+def host_compiler(call: Call, started: Started) -> str | None:
+    named = call.host_compiler or started.env.get("NVCC_CCBIN") or "gcc"
+    return on_path_of(started, named) or on_path_of(started, os.path.join(named, "gcc"))
+
+
+def folder_for_path(resolved: Resolved, system: System) -> str:
+    """That of a named nvcc, for a build that calls plain `nvcc`. Empty if there is none."""
+    named, cuda = resolved.request.gpus[hardware.NAME].nvcc, resolved.plan.cuda
+    if named is None or named.rank is Rank.BUILD_ENVIRONMENT:
+        return ""
+    if not cuda or cuda.toolkit is None:
+        return ""
+    folder, name = os.path.split(cuda.toolkit.compiler)
+    # /usr/bin or the like would hide much else.
+    has_more = any(system.which(os.path.join(folder, each)) for each in ("python3", "gcc", "cmake"))
+    if name != "nvcc" or has_more:
+        return ""
+    return folder
+
+
+class NvccRewriter:
+    def __init__(self, resolved: Resolved, system: System) -> None:
+        self._resolved, self._system = resolved, system
+        self._planned: dict[tuple[str, GpuBuild], Planned] = {}
+        self._separable: dict[str, tuple[str, ...]] = {}  # each such object's list, as options
+
+    def takes(self, call: Call) -> bool:
+        return hardware.takes(call)
+
+    def rewrite(self, call: Call, program: Program, started: Started) -> Rewrite:
+        planned = self._planned_for(call, program, started)
+        host = self._new_host_compiler(call, started, planned.rules)
+        if host:
+            call = call.with_first(["-ccbin", host])
+        edited = EditedCall(call)
+        if planned.rules:
+            edited = self._with_list(call, started, planned.rules)
+        rewrite = planned.with_edit(edited)
+        if host:
+            return rewrite._replace(other_change=f"added -ccbin {host}")
+        return rewrite
+
+    def remember(self, call: Call, started: Started) -> None:
+        """A device link has to get the architectures that its objects were built for."""
+        if call.is_nvcc and call.output and options.is_separable(calls.device_flags(call)):
+            named = call.with_options(filter(options.names_list, call.options))
+            self._separable[started.path_of(call.output)] = tuple(named.words)
+
+    def _with_list(self, call: Call, started: Started, rules: GpuRules) -> EditedCall:
+        flags = calls.device_flags(call)
+        paths = map(started.path_of, call.inputs)
+        linked = {self._separable[path] for path in paths if path in self._separable}
+        if len(linked) == 1 and not call.sources and not options.is_lto(flags):
+            return EditedCall(calls.with_list(call, linked.pop()))
+        if not rules.is_chosen and self._is_users_list_for_torch(flags):
+            return EditedCall(call)
+        return rules.rewrite_call(call)
+
+    def _is_users_list_for_torch(self, flags: str) -> bool:
+        words = self._system.env.chosen("TORCH_CUDA_ARCH_LIST").replace(";", " ").split()
+        users = known_targets(word.removesuffix("+PTX") for word in words)
+        names = {target.name for target in options.read(flags).targets}
+        return bool(users) and names == {target.name for target in users}
+
+    def _new_host_compiler(self, call: Call, started: Started, rules: GpuRules | None) -> str:
+        """nvcc does not read CUDAHOSTCXX, which the plan took to be in force."""
+        if call.host_compiler or started.env.get("NVCC_CCBIN"):
+            return ""
+        if rules and rules.answer.host_compiler:
+            return rules.answer.host_compiler
+        return self._system.env.chosen("CUDAHOSTCXX")
+
+    def _planned_for(self, call: Call, program: Program, started: Started) -> Planned:
+        build = self._build_of(call, started)
+        key = (program.identity, build)
+        if key not in self._planned:
+            values = [value for value in self._resolved.plan.settings if value.setting != "nvcc"]
+            values.append(SettingValue("nvcc", program.path, Rank.BUILD_VARIABLE, "the build"))
+            planned = plan_for(hardware, values, build, system_for(started, self._system))
+            if planned.rules:
+                notes = [*planned.notes, *self._if_not_the_named(planned.rules)]
+                planned = planned._replace(notes=notes)
+            self._planned[key] = planned
+        return self._planned[key]
+
+    def _build_of(self, call: Call, started: Started) -> GpuBuild:
+        build = GpuBuild(is_used=True, flags=" ".join(_ALLOWED_ANYWAY.intersection(call.words)))
+        if call.is_torch_extension:
+            build = build._replace(torch_release=release_of(self._resolved.for_torch.torch))
+        if call.host_compiler and (host := host_compiler(call, started)):
+            origin = "CC" if call.host_compiler == started.env.get("CC") else "-ccbin"
+            build = build._replace(host=host, host_origin=origin)
+        return build
+
+    def _if_not_the_named(self, rules: GpuRules) -> list[Note]:
+        named, wanted = self._resolved.request.gpus[hardware.NAME].nvcc, self._resolved.plan.cuda
+        if named is None or named.rank is Rank.BUILD_ENVIRONMENT:
+            return []
+        called = rules.answer
+        if not wanted or wanted.toolkit is None or str(wanted.toolkit) == called.toolchain:
+            return []
+        message = f"the build calls {called.toolchain} at {called.compiler}, and not {named}"
+        fix = "name the toolkit in the project's own variable, such as NVCC or CUDA_PATH"
+        return [warning("choice-not-reached", message, fix).about(hardware.NAME, called.compiler)]
