@@ -58,3 +58,25 @@ def test_every_block_is_of_a_kind_that_is_run_or_says_that_it_is_not(page):
     tested = ("console", "sh", "cmake", "python", "toml", "json", "bat", "text")
     for language, text in manual.blocks(page):
         assert language in tested or text.startswith("# Not run by the tests")
+
+
+def test_contributing_lists_the_shared_files_that_a_gpu_vendor_touches():
+    # Each has something that only HIP needs, such as one project's option for it.
+    only_for_hip = {
+        "binaries/bundle.py",
+        "cmake/archresolve_cpu.cmake",
+        "cmake/detail/gpu/upgrade.cmake",
+        "cuda/stated.py",
+        "explain/targets.py",
+        "flags/compile_commands.py",
+        "output/projects/fastllm.py",
+        "output/projects/ggml.py",
+        "output/projects/torch.py",
+    }
+    naming_hip = set()
+    for path in [*tools.CHECKOUT.glob("src/**/*.py"), *tools.CHECKOUT.glob("cmake/**/*.cmake")]:
+        name = path.relative_to(tools.CHECKOUT).as_posix().removeprefix("src/archresolve/")
+        if "hip" not in name and re.search(r"(?i)\bhip|_hip", path.read_text("utf-8")):
+            naming_hip.add(name)
+    table = PAGES["CONTRIBUTING.md"].partition("these shared files")[2]
+    assert set(re.findall(r"`([\w/]+\.(?:py|cmake))`", table)) == naming_hip - only_for_hip

@@ -13,6 +13,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("rocm")]
 SOURCE = tools.CHECKOUT / "tests/projects/sources/kernel.hip"
 BARE = ["-nogpuinc", "-nogpulib", "-fPIC", "-c"]
 LIBRARY = "add_library(a SHARED kernel.hip sum.cpp)"
+ONLY_HIP = "add_library(a kernel.hip)"
 KERNEL = "__attribute__((device, used)) int kernel;"  # enough for a bundle, and needs no header
 
 
@@ -106,14 +107,43 @@ def test_cxx_sources_through_the_hip_package(hip_project, rocm):
         assert tools.offloaded(built.built("liba.so")) == {gfx}
 
 
-def test_a_flag_on_one_source_is_audited(hip_project):
-    flag = (
-        "set_source_files_properties(kernel.hip PROPERTIES COMPILE_OPTIONS --offload-arch=native)"
-    )
-    built = hip_project(f"project(p CXX HIP)\n{LIBRARY}\n{flag}")
-    assert "[choice-not-reached]" in built.apply(
-        "--gpu", "MI100", "--cpu", "off", "--strict", fails=True
-    )
+def test_a_flag_that_no_edit_reaches_is_audited(hip_project):
+    hidden = 'string(APPEND CMAKE_HIP_COMPILE_OBJECT " --offload-arch=native")'
+    built = hip_project(f"project(p CXX HIP)\n{hidden}\n{LIBRARY}")
+    built.apply("--gpu", "MI100", "--cpu", "off", "--strict")
+    done = built.build(check=False)
+    assert done.returncode and "[choice-not-reached]" in done.said
+
+
+def test_flags_that_cannot_be_changed_get_the_card_beside_them(hip_project):
+    built = hip_project(f"project(p CXX HIP)\nadd_definitions(--offload-arch=gfx906)\n{ONLY_HIP}")
+    built.apply("--gpu", "MI100", "--cpu", "off", "--strict")
+    assert tools.offloaded(built.built("liba.a")) == {"gfx906", "gfx908"}
+
+
+def test_spirv_is_a_target_like_any_other(hip_project):
+    text = f"""set(CMAKE_HIP_COMPILER_FORCED ON) # its test would need a SPIR-V translator
+        project(p CXX)
+        include(ArchResolve)
+        archresolve_hip(SUPPORTED gfx1030 amdgcnspirv)
+        enable_language(HIP)
+        {ONLY_HIP}"""
+    built = hip_project(text)
+    for arguments, expected in (
+        (["-DARCHRESOLVE_GPU=RX 6800"], {"gfx1030"}),
+        (["-DARCHRESOLVE_GPU=MI100"], {"amdgcnspirv"}),
+        (["-UARCHRESOLVE_GPU", "-DGPU_TARGETS=gfx1030;amdgcnspirv"], {"gfx1030", "amdgcnspirv"}),
+    ):
+        built.configure(*arguments)
+        assert listed(built) == expected
+
+
+def test_check_takes_spirv_to_run_on_any_card():
+    Path("code").write_bytes(b"SPIR-V")
+    bundler = [tools.program("clang-offload-bundler-19"), "--type=o", "--output=k.co"]
+    targets = "--targets=host-x86_64-unknown-linux-gnu,hip-spirv64-amd-amdhsa--amdgcnspirv"
+    tools.run(*bundler, targets, f"--input={os.devnull}", "--input=code")
+    assert verdicts("k.co", "MI210", 0) == ("nothing-found", ["amdgcnspirv"])
 
 
 def test_the_cmake_function(hip_project, monkeypatch):

@@ -92,7 +92,7 @@ def test_a_projects_own_word_for_its_targets_is_no_error(make):
     ("value", "expected"), [("gfx1030;amdgcnspirv", "amdgcnspirv gfx1030"), ("OFF", "")]
 )
 @pytest.mark.parametrize("is_users", [True, False])
-def test_off_and_unknown_words_are_left_alone(make, rocm, monkeypatch, value, expected, is_users):
+def test_off_and_a_list_with_spirv_stay(make, rocm, monkeypatch, value, expected, is_users):
     monkeypatch.setenv("HIPCXX", str(rocm))
     own = "" if is_users else f"set(CMAKE_HIP_ARCHITECTURES {value})"
     # CMake's test of the compiler would need a SPIR-V translator.
@@ -101,7 +101,49 @@ def test_off_and_unknown_words_are_left_alone(make, rocm, monkeypatch, value, ex
     assert listed(built) == expected
 
 
-def test_run_leaves_an_unknown_target_alone(rocm):
+WITH_MODES = "gfx90a:xnack+;gfx1030"
+
+
+@pytest.mark.parametrize(
+    "default",
+    [
+        f'set(CMAKE_HIP_ARCHITECTURES "{WITH_MODES}" CACHE STRING "HIP architectures")',
+        f"""if(NOT DEFINED CMAKE_HIP_ARCHITECTURES)
+            if(SANITIZE)
+                set(CMAKE_HIP_ARCHITECTURES gfx908:xnack+)
+            else()
+                set(CMAKE_HIP_ARCHITECTURES {WITH_MODES})
+            endif()
+        endif()""",
+    ],
+    ids=["cached", "if-not-defined"],
+)
+def test_a_default_gives_way_to_the_cards_and_keeps_its_modes(make, plug, default):
+    plug(RX7900)
+    sees = 'message(STATUS "sees ${CMAKE_HIP_ARCHITECTURES}.")'
+    built = make("project(p CXX)", default, sees, "enable_language(HIP)", LIBRARY)
+    for settings, expected in (
+        (["--gpu", "MI210", "--gpu", "MI100"], "gfx908 gfx90a:xnack+"),
+        ([], "gfx1100"),
+        (["--gpu", "MI210"], "gfx90a:xnack+"),
+    ):
+        said = apply(built, *settings, "--strict")
+        assert listed(built) == expected
+        assert f"sees {expected.replace(' ', ';')}." in said
+    assert tools.offloaded(built.built("liba.so")) == {"gfx90a:xnack+"}
+    apply(built, "--hip", "gfx90a")
+    assert listed(built) == "gfx90a"
+
+
+def test_a_list_with_modes_that_is_no_default_stays(make, plug):
+    plug(RX7900)
+    own = f"set(CMAKE_HIP_ARCHITECTURES {WITH_MODES})"
+    built = make("project(p CXX)", own, "enable_language(HIP)", LIBRARY)
+    assert "[gpu-not-covered]" in apply(built)
+    assert listed(built) == "gfx1030 gfx90a:xnack+"
+
+
+def test_run_leaves_spirv_alone(rocm):
     Path("k.hip").write_text(KERNEL)
     command = [rocm, "--offload-arch=amdgcnspirv", "-###", "-c", "k.hip"]
     said = tools.archresolve("run", "--gpu", "MI100", "--", *command).stderr

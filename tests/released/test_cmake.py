@@ -206,3 +206,34 @@ def test_a_kept_folder_tells_the_persons_flags_from_those_forced_into_the_cache(
         "_ArchResolve_FLAGS_AFTER:INTERNAL=-march=x86-64-v3 -march=x86-64-v2",
     )
     assert last_march(configured) == "-march=x86-64-v3"
+
+
+@pytest.mark.parametrize(
+    ("entries", "expected"),
+    [
+        pytest.param(["//Chosen by archresolve", "gfx906", "gfx906"], "gfx908", id="ours"),
+        pytest.param(["//Its own", "gfx906", "gfx906"], "gfx908", id="the-projects"),
+        pytest.param(["//Its own", "gfx906", ""], "gfx906", id="the-users"),
+        pytest.param(["//Its own", "gfx906", "gfx90a"], "gfx906", id="edited-since"),
+    ],
+)
+def test_a_kept_folder_knows_whose_hip_list_it_has(project, rocm, entries, expected):
+    built = project(text="project(demo HIP)\nadd_library(ops kernel.hip)")
+    built.write({"pyproject.toml": "[tool.archresolve]\ngpu = 'MI100'"})
+    built.apply("--cuda", "off")
+    help, value, default = entries
+    with (built.build_dir / "CMakeCache.txt").open("a") as cache:
+        print(help, f"CMAKE_HIP_ARCHITECTURES:STRING={value}", sep="\n", file=cache)
+        print(f"_ArchResolve_DEFAULT_CMAKE_HIP_ARCHITECTURES:INTERNAL={default}", file=cache)
+    tools.run(built.cmake, built.build_dir)
+    assert re.findall(r"--offload-arch=(\S+)", built.compile_line("kernel.hip")) == [expected]
+
+
+def test_the_audit_step_of_a_kept_folder_does_not_stop_its_build(tmp_path):
+    """Where CMake does not configure again by itself, the step has the first release's record."""
+    record = tmp_path / "record"
+    record.write_text(
+        f'[{{}}, {{}}, null, null, "{tmp_path}", {{"a": false}}, [], [], true, false]'
+    )
+    said = tools.run(sys.executable, MODULES / "detail/launch.py", "audit", record).stdout
+    assert "[no-audit]" in said and "configure it again" in said

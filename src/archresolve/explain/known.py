@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..hip.targets import GFX
-from . import cpu, gpu_features, targets, toolchain
+from . import cpu, gpu_features, hip, targets, toolchain
 from .case import Advice, Case
 from .log import Hit
 
@@ -56,7 +56,7 @@ KNOWN = (
         "the build asks for `native`, and no AMD GPU is visible",
         "build under `archresolve run --gpu NAME`",
         (r"cannot determine (?:amdgcn|hip) architecture",),
-        targets.hip_native_fails,
+        hip.native_fails,
     ),
     Known(
         "hip-target-unsupported",
@@ -68,7 +68,7 @@ KNOWN = (
             rf"unsupported HIP gpu architecture: ({GFX})\b",
             rf"cannot find ROCm device library for ({GFX})\b",
         ),
-        targets.hip_target_unsupported,
+        hip.target_unsupported,
     ),
     Known(
         "no-kernel-image",

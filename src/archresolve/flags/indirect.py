@@ -22,11 +22,10 @@ def in_full(call: Call, env: Mapping[str, str], read: Reader) -> Call:
     if call.is_nvcc:
         before, after = (_held(env.get(name, ""), name) for name in _VARIABLES)
         options = [*before, *options, *after]
-    return call.with_options(
-        each
-        for number, option in enumerate(options)
-        for each in _expanded(option, option.holder or f"{number} {option}", read, ())
-    )
+    expanded: list[Option] = []
+    for number, option in enumerate(options):
+        expanded += _expanded(option, option.holder or f"{number} {option}", read, ())
+    return call.with_options(expanded)
 
 
 def put_back(
@@ -41,7 +40,7 @@ def put_back(
     for holder, group in itertools.groupby(new.options, lambda option: option.holder):
         options = list(group)
         if not holder:
-            words += (word for option in options for word in option.words)
+            words += new.with_options(options).words
         elif holder in _VARIABLES:
             continue
         elif options == before[holder]:
@@ -50,8 +49,11 @@ def put_back(
             path = write(" ".join(option.spelling for option in options))
             words += ["--options-file", path] if new.is_nvcc else [f"@{path}"]
     after = _by_holder(new)
-    changed = (name for name in _VARIABLES if after.get(name) != before.get(name))
-    return words, {name: " ".join(o.spelling for o in after.get(name, ())) for name in changed}
+    variables = {}
+    for name in _VARIABLES:
+        if after.get(name) != before.get(name):
+            variables[name] = " ".join(option.spelling for option in after.get(name, ()))
+    return words, variables
 
 
 def _by_holder(call: Call) -> dict[str, list[Option]]:

@@ -60,8 +60,6 @@ def _is_users_mistake(failure: ResolveError, request: Request) -> bool:
         return False
     if failure.code != "missing-compiler":
         return True
-    for name in ("cxx", *(vendor.COMPILER_SETTING for vendor in request.vendors)):
-        named = request.settings.winner(name)
-        if named and named.rank <= Rank.ENVIRONMENT:
-            return True
-    return False
+    compiler_settings = {vendor.NAME: vendor.COMPILER_SETTING for vendor in request.vendors}
+    named = request.settings.winner(compiler_settings.get(failure.part, "cxx"))
+    return named is not None and named.rank <= Rank.ENVIRONMENT

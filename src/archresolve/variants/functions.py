@@ -26,12 +26,10 @@ def gate_initialisers(levels: Sequence[Compiled]) -> Iterator[Stub]:
     """Each stays in its place among the program's, and does nothing unless its level is chosen."""
     for compiled in levels:
         file = compiled.file
-        entries = (
-            entry
-            for number, relocations in file.relocations.items()
-            if file.sections[number].kind in (elf.INIT_ARRAY, elf.FINI_ARRAY)
-            for entry in relocations
-        )
+        entries = []
+        for section, relocations in file.relocations.items():
+            if file.sections[section].kind in (elf.INIT_ARRAY, elf.FINI_ARRAY):
+                entries += relocations
         for number, entry in enumerate(entries):
             old, target = entry.symbol, entry.symbol.name
             if old.section > 0:
@@ -54,31 +52,35 @@ def separate(sources: Sequence[Sequence[Compiled]], *, eigen_is_fixed: bool) -> 
                 stubs[stub.symbol.name] = stub
     ordinary = {name for name, stub in stubs.items() if stub.symbol.binding == elf.GLOBAL}
     for level in zip(*sources, strict=True):
-        of_level = {
-            s.name for each in level for s in each.functions().values() if s.binding == elf.GLOBAL
-        }
+        of_level = set(_global_functions(level))
         for compiled, names in zip(level, dispatched, strict=True):
             _make_private(compiled, of_level, names | ordinary)
     return list(stubs.values())
+
+
+def _global_functions(level: Sequence[Compiled]) -> Iterator[str]:
+    for compiled in level:
+        for symbol in compiled.functions().values():
+            if symbol.binding == elf.GLOBAL:
+                yield symbol.name
 
 
 def _stubs(levels: Sequence[Compiled], eigen_is_fixed: bool) -> Iterator[Stub]:
     baseline, defined = levels[0], [compiled.functions() for compiled in levels]
     for name, symbol in defined[0].items():
         is_inline = baseline.is_inline(symbol)
-        lacking = [
-            each.level for each, names in zip(levels, defined, strict=True) if name not in names
-        ]
+        lacking, targets = [], []
+        for compiled, functions in zip(levels, defined, strict=True):
+            if name in functions:
+                targets.append(_private_name(compiled, functions[name]))
+            else:
+                lacking.append(compiled.level)
         if lacking and is_inline:
             continue  # it was inlined there, and any other file that uses it has its own copy
         if lacking:
             message = f"{{}} is defined for the baseline, but not for {lacking[0]}"
-            raise Unsuitable(
-                baseline, name, message, "define it for every level, or make it static"
-            )
-        targets = [
-            _private_name(each, names[name]) for each, names in zip(levels, defined, strict=True)
-        ]
+            fix = "define it for every level, or make it static"
+            raise Unsuitable(baseline, name, message, fix)
         if not is_inline:
             _check_parameters(baseline, name, eigen_is_fixed)
         elif "Dv" in name or ("5Eigen" in name and not eigen_is_fixed):
@@ -112,11 +114,10 @@ def _make_private(
     file = compiled.file
     own = list(compiled.functions().values())
     called = [s for s in file.symbols if s.section == elf.UNDEFINED and s.name in of_level]
-    public = {
-        symbol: file.add_symbol(Symbol(symbol.name, other=symbol.other))
-        for symbol in (*own, *called)
-        if symbol.name in dispatched
-    }
+    public = {}
+    for symbol in (*own, *called):
+        if symbol.name in dispatched:
+            public[symbol] = file.add_symbol(Symbol(symbol.name, other=symbol.other))
     # Another file may replace a function that was declared weak.
     replaceable = {s for s in own if s.binding != elf.GLOBAL and not compiled.is_inline(s)}
     for each in compiled.references():

@@ -24,7 +24,9 @@ class Copy(NamedTuple):
 def share(sources: Sequence[Sequence[Compiled]]) -> list[Copy]:
     """``sources`` has, for each source, its levels with the baseline first."""
     baselines, *variants = zip(*sources, strict=True)
-    known = {name for baseline in baselines for name in baseline.variables()}
+    known: set[str] = set()
+    for baseline in baselines:
+        known.update(baseline.variables())
     copies: list[Copy] = []
     for level in variants:
         _keep_to_level(level, known)
@@ -37,8 +39,11 @@ def share(sources: Sequence[Sequence[Compiled]]) -> list[Copy]:
 
 def _keep_to_level(level: Sequence[Compiled], known: Collection[str]) -> None:
     """Those that are defined only under an #ifdef."""
-    variables = (symbol for compiled in level for symbol in compiled.variables().values())
-    names = {s.name for s in variables if s.binding == elf.GLOBAL and s.name not in known}
+    names = set()
+    for compiled in level:
+        for symbol in compiled.variables().values():
+            if symbol.binding == elf.GLOBAL and symbol.name not in known:
+                names.add(symbol.name)
     for compiled in level:
         for symbol in compiled.file.symbols:
             if symbol.binding != elf.LOCAL and symbol.name in names:
@@ -61,7 +66,8 @@ class _Shared:
         for name, symbol in compiled.variables().items():
             if name in self._variables:
                 shared.append(symbol)
-                differing += [symbol] if self._differs(compiled, symbol, private) else []
+                if self._differs(compiled, symbol, private):
+                    differing.append(symbol)
             elif symbol.binding != elf.GLOBAL and _value(compiled, symbol, private) is None:
                 message = (
                     f"{{}} exists only for {compiled.level}, and points into that level's code"
@@ -84,18 +90,17 @@ class _Shared:
 
     def _private_constants(self, compiled: Compiled) -> set[Symbol]:
         """Vtables and inline constants that differ. The linker might pick any file's copy."""
-        candidates = [
-            symbol
-            for symbol in compiled.variables().values()
-            if compiled.is_inline(symbol) and compiled.is_constant(symbol)
-            if not symbol.name.startswith(_TYPE_INFORMATION)
-        ]
+        candidates = set()
+        for symbol in compiled.variables().values():
+            is_inline_constant = compiled.is_inline(symbol) and compiled.is_constant(symbol)
+            if is_inline_constant and not symbol.name.startswith(_TYPE_INFORMATION):
+                candidates.add(symbol)
         private: set[Symbol] = set()
-        while more := {
-            s for s in candidates if s not in private and self._differs(compiled, s, private)
-        }:
+        while True:  # one that points at a private constant differs too
+            more = {each for each in candidates - private if self._differs(compiled, each, private)}
+            if not more:
+                return private
             private |= more
-        return private
 
     def _differs(self, compiled: Compiled, symbol: Symbol, private: Collection[Symbol]) -> bool:
         twin, value = self._variables.get(symbol.name), _value(compiled, symbol, private)
