@@ -40,9 +40,11 @@ def distributions(checkout, tmp_path_factory):
     return folder
 
 
-def pip_wheel(source, distributions, *options):
+def pip_wheel(built, distributions, *options):
     command = [sys.executable, "-m", "pip", "wheel", "--no-deps", "--find-links", distributions]
-    tools.run(*command, *options, source)
+    for setting in (f"build-dir={built.build_dir}", "cmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=1"):
+        command.append(f"--config-settings={setting}")  # Debian 12's pip 23.0 has no -C
+    tools.run(*command, *options, built.source)
     [wheel] = [name for name in os.listdir() if name.endswith(".whl")]
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall("unpacked")
@@ -52,6 +54,7 @@ def pip_wheel(source, distributions, *options):
 def test_an_installation_in_a_path_with_a_space(
     checkout, distributions, project, tmp_path, monkeypatch, origin
 ):
+    tools.package_index()
     built = project(text="project(p C CXX)\nfind_package(ArchResolve REQUIRED)\n" + USES_IT)
     environment = tmp_path / "我的 env"
     tools.run(sys.executable, "-m", "venv", "--without-pip", environment)
@@ -95,12 +98,12 @@ def test_fetch_content_needs_only_a_bare_python(checkout, project, gpus, toolkit
 def test_the_table_alone_fixes_a_project_under_build_isolation(
     distributions, project, gpus, toolkit, monkeypatch
 ):
+    tools.package_index()
     gpus(RTX4090)
     toolkit()
     monkeypatch.setenv("ARCHRESOLVE_CPU", "portable")
     built = project("both_natives")
-    options = [f"-Cbuild-dir={built.build_dir}", "-Ccmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=1"]
-    pip_wheel(built.source, distributions, *options)
+    pip_wheel(built, distributions)
     assert embedded("unpacked/libops.a") == whole(89)
     assert built.cpu_flags("sum.cpp") == ["-march=x86-64-v2"]
 
@@ -117,8 +120,7 @@ def test_without_the_table_a_project_is_untouched_and_can_include_the_module(
     )
     table = (tools.CHECKOUT / "tests/projects/both_natives/pyproject.toml").read_text()
     built.write({"pyproject.toml": table.replace("[tool.archresolve]", "")})
-    options = [f"-Cbuild-dir={built.build_dir}", "-Ccmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=1"]
-    pip_wheel(built.source, distributions, "--no-build-isolation", *options)
+    pip_wheel(built, distributions, "--no-build-isolation")
     assert built.cpu_flags("sum.cpp") == []
     assert built.cpu_flags("initialiser.cpp")[0].startswith("-march=")
 
@@ -129,6 +131,7 @@ def test_without_the_table_a_project_is_untouched_and_can_include_the_module(
 def test_with_providers_turned_off_only_the_documented_define_applies_the_answer(
     distributions, project, monkeypatch, define, flags
 ):
+    tools.package_index()
     monkeypatch.setenv("SKBUILD_NO_ENTRYPOINT_CONFIG", "1")
     built = project(
         text="""project(p CXX)
@@ -141,8 +144,7 @@ def test_with_providers_turned_off_only_the_documented_define_applies_the_answer
         page = (tools.CHECKOUT / "docs/reference/scikit-build-core.md").read_text()
         table += re.search(r"## Without the hook.*?```toml\n(.*?)```", page, re.S)[1]
     built.write({"pyproject.toml": table})
-    options = [f"-Cbuild-dir={built.build_dir}", "-Ccmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=1"]
-    pip_wheel(built.source, distributions, *options)
+    pip_wheel(built, distributions)
     assert built.cpu_flags("sum.cpp") == flags
 
 
@@ -171,6 +173,7 @@ def test_no_entry_point_group_would_break_pip_or_pkg_resources(distributions):
 
 
 def test_an_outer_installation_leaves_an_isolated_build_alone(distributions, project, tmp_path):
+    tools.package_index()
     outer = tmp_path / "outer"
     tools.run(sys.executable, "-m", "venv", "--without-pip", outer)
     pip = [sys.executable, "-m", "pip", "--python", outer / "bin/python"]
@@ -186,6 +189,7 @@ def test_an_outer_installation_leaves_an_isolated_build_alone(distributions, pro
 def test_an_editable_install_rebuilds_once_pips_environment_is_gone(
     distributions, project, tmp_path, own_call
 ):
+    tools.package_index()
     call = (
         "include(ArchResolve)\narchresolve_cpu()"
         if own_call
@@ -218,6 +222,7 @@ def test_an_editable_install_rebuilds_once_pips_environment_is_gone(
 
 
 def test_a_build_folder_outlives_the_environment_of_cmake_args(distributions, project, tmp_path):
+    tools.package_index()
     built = project(text="project(p CXX)\nadd_library(a sum.cpp)")
     tools.run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")
     pip = [sys.executable, "-m", "pip", "--python", tmp_path / "env/bin/python"]

@@ -17,6 +17,7 @@ ARM = {
 
 
 def clang():
+    tools.program("ld.lld-19")
     return [
         f"-DCMAKE_C_COMPILER={tools.program('clang-19')}",
         f"-DCMAKE_CXX_COMPILER={tools.program('clang++-19')}",

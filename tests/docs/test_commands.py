@@ -69,6 +69,8 @@ def equip_for(page, monkeypatch):
     """The tools that a page says it uses."""
     if page.startswith("README"):
         put_on_path(monkeypatch, tools.cmake("3.22").parent)
+    if page == "CONTRIBUTING.md":
+        tools.program("clang-22")  # for scripts/encode-instructions
     if page == "docs/guides/errors.md":
         put_on_path(monkeypatch, tools.nvcc("13.0").parent)
     if page == "docs/guides/clusters-and-docker.md":
@@ -122,6 +124,7 @@ def test_the_commands_in_the_readmes_table_and_in_help(shell):
 
 
 def test_the_readmes_install_command(tmp_path):
+    tools.package_index()
     install, _ = (text for language, text in manual.blocks("README.md") if language == "sh")
     ignored = shutil.ignore_patterns(".*", "build", "dist", "__pycache__", "tests", "shared")
     clone = shutil.copytree(tools.CHECKOUT, tmp_path / "clone", ignore=ignored)

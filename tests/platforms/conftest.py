@@ -1,5 +1,6 @@
 """Installing archresolve for another platform. Only the probe is compiled for it."""
 
+import functools
 import sys
 import zipfile
 
@@ -13,14 +14,21 @@ def wheel_for(tmp_path_factory):
     import pybind11  # here, since the quick tests run without it
 
     folder = tmp_path_factory.mktemp("wheels")
-    build = [sys.executable, "-m", "build", "--no-isolation", "--wheel"]
-    tools.run(*build, f"-Cbuild-dir={folder}/build", "--outdir", folder, tools.CHECKOUT)
-    [ours] = folder.glob("*.whl")
+
+    @functools.cache
+    def for_this_platform():
+        build = [sys.executable, "-m", "build", "--no-isolation", "--wheel"]
+        tools.run(*build, f"-Cbuild-dir={folder}/build", "--outdir", folder, tools.CHECKOUT)
+        [wheel] = folder.glob("*.whl")
+        return wheel
 
     def make(tag, probe, compiler, *arguments):
+        compiler = tools.program(compiler)
+        tools.package_index()  # for the dependencies, when the wheel is installed
+        ours = for_this_platform()
         source = tools.CHECKOUT / "csrc/probe/module.cpp"
         options = ["-std=c++17", "-shared", f"-I{pybind11.get_include()}", "-o", folder / probe]
-        tools.run(tools.program(compiler), *options, source, *arguments)
+        tools.run(compiler, *options, source, *arguments)
         wheel = folder / "-".join([*ours.name.split("-")[:2], f"{tag}.whl"])
         with zipfile.ZipFile(ours) as old, zipfile.ZipFile(wheel, "w") as new:
             for entry in old.infolist():

@@ -28,6 +28,7 @@ def on_windows(path):
 class Windows:
     def __init__(self, base):
         self.prefix, self.base = tools.installed("windows"), base
+        self.wine = tools.program("wine")
         folders = [on_windows(base / "Python311/Scripts"), *(f"C:\\{name}" for name in FOLDERS)]
         self.env = {
             "WINEPREFIX": str(self.prefix),
@@ -43,7 +44,7 @@ class Windows:
         """Runs a batch file in the working folder, and gives its output as it was written."""
         Path("lines.bat").write_text("\n".join(["@echo off", *lines, ""]), newline="\r\n")
         # Python needs pipes under wine, and wine's services must not hold ours open.
-        command = f"set -o pipefail; : | {tools.program('wine')} cmd /c lines.bat 2>&1 | cat >said"
+        command = f"set -o pipefail; : | {self.wine} cmd /c lines.bat 2>&1 | cat >said"
         env = {**os.environ, **self.env, **env}
         done = tools.run("bash", "-c", command, check=False, env=env, timeout=600)
         said = Path("said").read_bytes().decode(errors="replace")

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -18,11 +19,14 @@ required = False
 starting_path = None  # before any test has changed it
 
 
+def _stop(reason):
+    return pytest.fail(reason) if required else pytest.skip(reason)
+
+
 def _found(path, name):
     if path and os.path.exists(path):
         return Path(path)
-    stop = pytest.fail if required else pytest.skip
-    return stop(f"{name} is missing; scripts/install-test-tools installs it")
+    return _stop(f"{name} is missing; scripts/install-test-tools installs it")
 
 
 def program(name):
@@ -71,7 +75,29 @@ def cmake(version=None):
     installed = FOLDER / f"cmake-{version}/cmake/data/bin/cmake"
     if installed.exists():
         return installed
-    return _found(_on_path("cmake", version), f"CMake {version}")
+    return _behind_its_launcher(_found(_on_path("cmake", version), f"CMake {version}"))
+
+
+@functools.cache
+def _behind_its_launcher(cmake):
+    """pip's `cmake` is a Python script, which a test's PYTHONHOME would stop."""
+    with tempfile.NamedTemporaryFile("w") as asking:
+        print('message("${CMAKE_COMMAND}")', file=asking, flush=True)
+        return Path(run(cmake, "-P", asking.name).stderr.strip())
+
+
+@functools.cache
+def _pip_can_download():
+    with tempfile.TemporaryDirectory() as folder:
+        options = ["--no-deps", "--retries=1", "--timeout=15", "--dest", folder]
+        done = run(sys.executable, "-m", "pip", "download", *options, "archspec", check=False)
+    return done.returncode == 0
+
+
+def package_index():
+    """For a test in which pip fetches dependencies, as every isolated build does."""
+    if not _pip_can_download():
+        _stop("pip cannot reach a package index")
 
 
 def aarch64_cuda_libraries():
