@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from support import tools
+from support import real_gpu, tools
 from support.project import Project
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -17,7 +17,7 @@ settings.load_profile("seeded")
 AMBIENT = re.compile(
     r"_?ARCHRESOLVE_|CUDA|TORCH_|NVCC_|CMAKE_|SKBUILD_|CONDA_|NEUWARE_|CIBUILDWHEEL|AUDITWHEEL_"
     r"|HIP|ROCM_|ROCR_|HSA_|HCC_|PYTORCH_|OPENBLAS_|RPM_|DEB_|(CC|CXX|C|CPP|LD)(FLAGS)?$|CPATH"
-    r"|PIP_(QUIET|VERBOSE)"
+    r"|PIP_(QUIET|VERBOSE)|NVIDIA_VISIBLE_DEVICES|CUDNN_|NCCL_|LIBRARY_PATH|\w+_INCLUDE_PATH"
 )
 
 
@@ -46,6 +46,18 @@ def _in_a_folder_of_its_own(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
+def real_gpu_cover(tmp_path_factory):
+    return real_gpu.build_cover(tmp_path_factory.mktemp("cover"))
+
+
+@pytest.fixture(autouse=True)
+def _without_the_real_gpu(request, monkeypatch):
+    """Only a test that is marked `gpu` sees this machine's card."""
+    if tools.has_real_gpu() and not request.node.get_closest_marker("gpu"):
+        real_gpu.hide(request.getfixturevalue("real_gpu_cover"), monkeypatch)
+
+
+@pytest.fixture(scope="session")
 def driver_libraries(tmp_path_factory):
     """Folders that hold a stand-in NVML and a stand-in libcuda."""
     folder = tmp_path_factory.mktemp("driver")
@@ -58,19 +70,13 @@ def driver_libraries(tmp_path_factory):
 
 
 @pytest.fixture
-def gpus(driver_libraries, monkeypatch):
-    """gpus("Tesla P40=6.1", ...) plugs in cards, behind the real nvidia-ml-py.
-
-    NVML is asked first, so a stand-in that answers there hides a real GPU. Otherwise the search
-    goes on to the real machine, and the test skips if that has a card.
-    """
+def gpus(driver_libraries, _without_the_real_gpu, monkeypatch):
+    """gpus("Tesla P40=6.1", ...) plugs in cards, behind the real nvidia-ml-py."""
+    behind = os.environ.get("LD_LIBRARY_PATH", "")
 
     def plug(*cards, cuda=13050, driver="620.10.01", routes=("nvml",), fault="", cuda_order=""):
-        answers = cards and "nvml" in routes and fault in ("", "noise", "first-denied")
-        if tools.has_real_gpu() and not answers:
-            pytest.skip("the real GPU would be found behind the stand-in")
-        folders = (str(driver_libraries / route) for route in routes)
-        monkeypatch.setenv("LD_LIBRARY_PATH", os.pathsep.join(folders))
+        folders = [*(str(driver_libraries / route) for route in routes), behind]
+        monkeypatch.setenv("LD_LIBRARY_PATH", os.pathsep.join(filter(None, folders)))
         monkeypatch.setenv("STANDIN_CARDS", ";".join(cards))
         monkeypatch.setenv("STANDIN_CUDA_ORDER", cuda_order)
         monkeypatch.setenv("STANDIN_CUDA", str(cuda))

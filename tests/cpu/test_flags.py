@@ -57,7 +57,8 @@ def test_what_the_assembler_cannot_encode_is_dropped_with_a_note(tmp_path):
         "old/as",
         f'exec {tools.program("as")} -march={known} "$@"',
     )
-    compiler = tools.script("c++", f'exec g++ -B{tmp_path}/old "$@"')
+    # By default Ubuntu's gcc writes endbr64, which that assembler lacks too.
+    compiler = tools.script("c++", f'exec g++ -fcf-protection=none -B{tmp_path}/old "$@"')
     plan, notes = cpu(cpu="x86-64-v3+aes+avxvnni", cxx=compiler)
     assert (plan.flags, notes) == (["-march=x86-64-v3", "-maes"], ["cpu-features-dropped"])
     with pytest.raises(archresolve.ResolveError, match="compiler-below-minimum"):

@@ -90,7 +90,7 @@ def test_a_broken_driver_costs_a_note_and_the_table_answers(gpus, tmp_path, capf
 def test_the_toolkits_real_stubs_are_recognised(gpus, tmp_path, monkeypatch, name):
     gpus(routes=[])
     (tmp_path / f"{name}.1").symlink_to(tools.stub_library(name))
-    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path))
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path), prepend=os.pathsep)
     assert found(tmp_path) == ("", [], ["driver-stub"])
 
 
@@ -119,10 +119,9 @@ def test_a_driver_that_hangs_is_given_up_and_killed(gpus, tmp_path):
 
 
 def test_a_slow_answer_is_awaited_if_the_time_limit_is_raised(gpus, monkeypatch):
-    gpus()
+    gpus(routes=[])
     tools.script("bin/nvidia-smi", f"sleep 4\n{OLD_SMI}")
     monkeypatch.setenv("PATH", f"{os.getcwd()}/bin:{os.environ['PATH']}")
-    monkeypatch.delenv("LD_LIBRARY_PATH")
     said = tools.archresolve("--cpu", "off", "--nvcc", "12.4").said
     assert "ARCHRESOLVE_TIMEOUT=30" in said and "there may be one all the same" in said
     monkeypatch.setenv("ARCHRESOLVE_TIMEOUT", "60")

@@ -30,10 +30,9 @@ def copy_of_wheels(folder):
 
 
 @pytest.fixture(autouse=True)
-def _a_card(gpus, monkeypatch):
+def _a_card(gpus):
     """The stand-in cannot run a kernel, so a test whose kernel builds unplugs it."""
     gpus(A100)
-    monkeypatch.delenv("NVIDIA_VISIBLE_DEVICES", raising=False)
     tools.cmake()
 
 

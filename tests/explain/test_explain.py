@@ -47,7 +47,6 @@ def test_native_under_an_old_cmake(project, toolkit):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(tools.has_real_gpu(), reason="needs a machine with no GPU")
 def test_native_without_a_gpu(project, toolkit):
     assert explained(output_of(toolkit("12.4"), "-arch=native"))["code"] == "native-without-gpu"
     text = "project(p CUDA)\nset(CMAKE_CUDA_ARCHITECTURES native)\nadd_library(a kernel.cu)"

@@ -8,6 +8,9 @@ import pytest
 from support import tools
 from support.run import codes
 
+# It rules out no toolkit, and stands in front of any torch that this machine has.
+FOR_THE_CPU = ("2.11.0+cpu", None)
+
 
 @pytest.fixture
 def torch(monkeypatch):
@@ -81,7 +84,8 @@ def test_advice_keeps_to_what_torch_can_use(torch):
     assert "install a torch that was built with CUDA 12, install CUDA 12.9" in said
 
 
-def test_advice_keeps_to_what_the_driver_can_use(gpus):
+def test_advice_keeps_to_what_the_driver_can_use(torch, gpus):
+    torch(*FOR_THE_CPU)
     gpus("NVIDIA L4=8.9", cuda=11080, driver="520.61.05")
     said = printed("--cuda-features fp8 --nvcc 11.8", status=1).stderr
     assert "update the driver to 550 or newer, install CUDA 12.4 or a later 12.x" in said
@@ -91,6 +95,7 @@ def test_advice_keeps_to_what_the_driver_can_use(gpus):
 def test_no_switch_to_a_toolkit_that_torch_refuses(torch, monkeypatch):
     monkeypatch.setenv("PATH", f"{tools.nvcc('12.4').parent}:{os.environ['PATH']}")
     monkeypatch.setenv("CUDA_PATH", str(tools.nvcc("13.0").parents[1]))
+    torch(*FOR_THE_CPU)
     assert "set CUDA_HOME=" in printed("--gpu 5090").stderr
     torch("2.8.0", "12.8")
     assert "CUDA 13" not in printed("--gpu 5090").stderr

@@ -29,9 +29,11 @@ def test_what_is_there_passes(gpus, toolkit):
     assert archresolve.resolve(requires=requires, cpu="off").notes == ()
 
 
-def test_everything_unmet_is_reported_at_once_with_its_fix(gpus, toolkit):
+def test_everything_unmet_is_reported_at_once_with_its_fix(gpus, tmp_path, monkeypatch):
     gpus(A100, driver="535.104.05")
-    toolkit("12.4")
+    # A whole toolkit has cuBLAS, and a distribution's puts it in /usr/include.
+    monkeypatch.setenv("CUDACXX", str(tools.installed_nvcc("12.4")))
+    monkeypatch.setenv("CXXFLAGS", f"--sysroot={tmp_path}")
     cublas, cuda, driver, header = unmet(
         "cublas", "cuda>=99", "nvidia-driver>=550", "header:no/x.h"
     )
@@ -47,9 +49,11 @@ def test_a_component_needs_its_library_and_its_version(tmp_path, monkeypatch):
     version = "#define CUDNN_MAJOR 8\n#define CUDNN_MINOR 9\n#define CUDNN_PATCHLEVEL 7\n"
     tools.tree(tmp_path, {"include/cudnn.h": "", "include/cudnn_version.h": version})
     monkeypatch.setenv("CUDNN_ROOT", str(tmp_path))
-    assert "but no libcudnn" in unmet("cudnn")[0].message
+    # With no compiler and no toolkit, whose folders may hold this machine's own cuDNN.
+    monkeypatch.setenv("PATH", "")
+    assert "but no libcudnn" in unmet("cudnn", nvcc="12.9")[0].message
     tools.tree(tmp_path, {"lib/libcudnn.so.8": ""})
-    assert "found version 8.9.7" in unmet("cudnn>=9")[0].message
+    assert "found version 8.9.7" in unmet("cudnn>=9", nvcc="12.9")[0].message
 
 
 @pytest.mark.parametrize(("variable", "form"), [("CPATH", "{}"), ("CXXFLAGS", "-isystem {}")])

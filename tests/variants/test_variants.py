@@ -25,6 +25,7 @@ def linker(text):
 
 
 def clang(*, cross=False):
+    tools.program("ld.lld-19")
     words = [f"-DCMAKE_C_COMPILER={tools.program('clang-19')}"]
     words += [f"-DCMAKE_CXX_COMPILER={tools.program('clang++-19')}", *linker("-fuse-ld=lld")]
     targets = [f"-DCMAKE_{each}_COMPILER_TARGET=aarch64-linux-gnu" for each in ("C", "CXX")]
@@ -109,7 +110,7 @@ def test_several_configurations(project):
 def test_sanitizers(project, compiler):
     built = project("variants")
     built.configure(PORTABLE, *compiler(), *flags("-O1 -fsanitize=address,undefined"))
-    env = os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}
+    env = os.environ | {"ASAN_OPTIONS": "detect_leaks=0", "LD_PRELOAD": ""}  # ASan has to be first
     assert tools.run(built.built("program"), env=env).said == expected(level_here())
 
 
