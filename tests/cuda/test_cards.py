@@ -96,10 +96,13 @@ def test_a_cut_name_of_several_generations_is_refused(name):
 
 
 def test_no_cut_of_a_name_is_misread():
+    answers = set()
     for number, models in MODELS.items():
         for name in (" ".join(model.split()) for model in models.split(",")[::7]):
             for end in range(len(name) - 1, 3, -3):
-                assert identify(f"NVIDIA {name[:end]}...") in (None, divmod(number, 10)), name[:end]
+                answers.add(answer := identify(f"NVIDIA {name[:end]}..."))
+                assert answer in (None, divmod(number, 10)), name[:end]
+    assert len(answers) > 5  # refusing every cut would pass too
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import tools
+from support.resolving import resolve_on
 
 import archresolve
 from archresolve.cuda.features import FEATURES
@@ -53,22 +54,35 @@ def test_cards_and_toolkit_give_the_list(cards, nvcc, limits, expected, notes):
     [
         ({"gpu": "V100", "nvcc": "13.0"}, "toolkit-too-new", "12.9 is the last toolkit"),
         ({"gpu": "V100", "cuda_features": "bf16"}, "gpu-lacks-feature", "sm_80 or newer"),
-        ({"gpu": "4090", "cuda_features": "fp8", "nvcc": "12.0"}, "toolkit-lacks-feature", "12.4"),
-        ({"gpu": "H100", "cuda_features": "wgmma", "nvcc": "11.8"}, "toolkit-lacks-feature", "12"),
+        (
+            {"gpu": "4090", "cuda_features": "fp8", "nvcc": "12.0"},
+            "toolkit-lacks-feature",
+            "install CUDA 12.4 or newer",
+        ),
+        (
+            {"gpu": "H100", "cuda_features": "wgmma", "nvcc": "11.8"},
+            "toolkit-lacks-feature",
+            "install CUDA 12.0 or newer",
+        ),
         ({"gpu": "P40", "cuda_min": 70}, "gpu-below-minimum", "minimum, 70"),
-        ({"gpu": "P40", "cuda_supported": "80"}, "gpu-not-supported", "P40"),
+        ({"gpu": "P40", "cuda_supported": "80"}, "gpu-not-supported", "runs on P40 (sm_61): 80"),
         ({"cuda": "61", "cuda_min": 70}, "list-breaks-limit", "61 (from cuda=) is below"),
         ({"cuda": "90", "cuda_features": "wgmma"}, "list-breaks-limit", "write 90a for 90"),
         ({"cuda": "120;120f"}, "target-clash", "keep 120f"),
-        ({"cuda": "101", "nvcc": "13.0"}, "target-rejected", "110"),
-        ({"gpu": "4090", "nvcc": "11.7", "strict": True}, "gpu-newer-than-toolkit", "strict"),
+        ({"cuda": "101", "nvcc": "13.0"}, "target-rejected", "write 110 for 101"),
+        (
+            {"gpu": "4090", "nvcc": "11.7", "strict": True},
+            "gpu-newer-than-toolkit",
+            "because `strict` is on",
+        ),
     ],
 )
 def test_what_cannot_be_met_names_the_cause(keywords, code, words):
+    # With no toolkit in sight, since one that is installed and fits would replace the fix.
     with pytest.raises(archresolve.ResolveError) as raised:
-        resolve(**{"nvcc": "12.9", **keywords})
+        resolve_on({"cpu": "off", "nvcc": "12.9", **keywords}, PATH="")
     assert raised.value.code == code
-    assert words in str(raised.value) or "is installed and can" in raised.value.notes[0].fix
+    assert words in str(raised.value)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +129,7 @@ def nvcc_accepts(nvcc, flags):
 @pytest.mark.slow
 @pytest.mark.parametrize("version", ["12.0", "12.9", "13.5"])
 def test_nvcc_accepts_every_list_and_each_card_is_served_or_named(version):
-    nvcc = tools.nvcc(version)
+    nvcc, lists = tools.nvcc(version), set()
 
     @settings(max_examples=60)
     @given(
@@ -133,6 +147,7 @@ def test_nvcc_accepts_every_list_and_each_card_is_served_or_named(version):
         except archresolve.ResolveError as error:
             assert all(note.fix for note in error.notes)
             return
+        lists.add(tuple(plan.cuda.architectures))
         assert nvcc_accepts(nvcc, tuple(plan.cuda.gencode_flags))
         assert nvcc_accepts(nvcc, tuple(plan.cuda.select([kernel]).gencode_flags))
         warnings = " ".join(note.message for note in plan.notes if note.severity == "warning")
@@ -140,6 +155,7 @@ def test_nvcc_accepts_every_list_and_each_card_is_served_or_named(version):
             assert any(t.runs_on(gpu) for t in plan.cuda.targets) or f"sm_{gpu.number}" in warnings
 
     holds()
+    assert len(lists) > 5  # refusing every request would pass too
     assert not nvcc_accepts(nvcc, ("-gencode=arch=compute_11,code=sm_11",))
 
 

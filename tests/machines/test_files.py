@@ -160,10 +160,13 @@ def test_a_bad_file_is_refused_with_the_cause(contents, words):
 
 def test_real_output_of_an_h100_machine():
     commands = json.loads(tools.recorded("h100.json").read_text())["commands"]
-    for name, result in commands.items():
-        if name.startswith("nvidia-smi") and result["rc"] == 0:
-            plan = resolve(commands["lscpu"]["out"] + result["out"])
-            assert (plan.cuda.sms, "amx-int8" in plan.cpu.features) == ([90], True), name
+    names = [
+        name for name in commands if name.startswith("nvidia-smi") and commands[name]["rc"] == 0
+    ]
+    assert names
+    for name in names:
+        plan = resolve(commands["lscpu"]["out"] + commands[name]["out"])
+        assert (plan.cuda.sms, "amx-int8" in plan.cpu.features) == ([90], True), name
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "gbk"])
