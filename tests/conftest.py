@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from support import real_gpu, tools
+from support import passed, real_gpu, tools
 from support.project import Project
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -23,12 +23,17 @@ AMBIENT = re.compile(
 
 def pytest_addoption(parser):
     parser.addoption("--require-tools", action="store_true", help="fail where a tool is missing")
+    parser.addoption(
+        "--passed", metavar="FILE", help="leave out the tests in FILE, and add those that pass"
+    )
 
 
 def pytest_configure(config):
     # A background job starts with SIGINT ignored, and its children would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     tools.required = config.getoption("--require-tools")
+    if path := config.getoption("--passed"):
+        config.pluginmanager.register(passed.Record(config.invocation_params.dir / path))
     for name in [name for name in os.environ if AMBIENT.match(name)]:
         del os.environ[name]
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
