@@ -53,6 +53,8 @@ def test_a_compiler_too_old_for_levels_gets_the_features_one_by_one():
 
 def test_what_the_assembler_cannot_encode_is_dropped_with_a_note(tmp_path):
     known = "generic64+avx2+fma+f16c+bmi+bmi2+lzcnt+movbe+cx16+xsave+popcnt+aes"
+    if "lahf_sahf" in tools.run("as", "--help").stdout:  # older ones count it as generic64
+        known += "+lahf_sahf"
     tools.script(
         "old/as",
         f'exec {tools.program("as")} -march={known} "$@"',
