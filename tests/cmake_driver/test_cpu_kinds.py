@@ -50,9 +50,9 @@ KINDS = {
         ("cpu-flag-beyond-level",),
     ),
     "an -mno- flag": Kind(
-        "x86-64-v4+avx512vnni",
+        "x86-64-v3+aes",
         "add_library(a v2.cpp)\ntarget_compile_options(a PRIVATE -mno-avx -march=native)",
-        {"v2.cpp": "-mno-avx -march=x86-64-v4"},
+        {"v2.cpp": "-mno-avx -march=x86-64-v3 -maes"},
     ),
     "an IF expression": Kind(
         "x86-64-v2+aes",
@@ -371,8 +371,10 @@ def test_a_projects_python_variables_are_its_own(tmp_path, cmake):
     assert "home: /nowhere" in said
 
 
-def test_python_variables_that_only_the_build_has_do_not_stop_it(tmp_path):
-    built = Unedited(tmp_path, None, "CXX", "add_library(a v2.cpp)")
+@pytest.mark.parametrize("path", ["", "/a/folder/of/the/users"])
+def test_python_variables_that_only_the_build_has_do_not_stop_it(tmp_path, monkeypatch, path):
+    monkeypatch.setenv("PYTHONPATH", path)
+    built = Unedited(tmp_path, "4.5", "CXX", "add_library(a v2.cpp)")
     built.apply("--cpu", "x86-64-v2")
     said = tools.run("env", "PYTHONHOME=/nowhere", built.cmake, "--build", built.build_dir).said
     assert "archresolve: building CPU -march=x86-64-v2" in said

@@ -254,14 +254,25 @@ def test_cuda_says_whose_the_cards_are():
     assert "no known NVIDIA GPU" in said and "gfx90a, gfx1100 are AMD cards" in said
 
 
-@pytest.mark.parametrize(
-    ("target", "is_for_amd_card", "gpu"),
-    [("sm_89", False, "a GPU"), ("sm_89", True, "an NVIDIA GPU"), ("gfx90a", False, "an AMD GPU")],
-)
-def test_check_says_which_gpu_the_target_lacks(target, is_for_amd_card, gpu):
-    file = Judged("a.o", (), (target,), is_for_amd_card=is_for_amd_card)
+@pytest.mark.parametrize(("target", "maker"), [("sm_89", "NVIDIA"), ("gfx90a", "AMD")])
+def test_check_says_which_gpu_the_target_lacks(target, maker):
+    file = Judged("a.o", (), (target,), makers=(maker,))
     said = report.render(Examined("a.o", [file], []))
-    assert f"on {gpu}: not judged: none was found or named; pass --gpu NAME" in said
+    assert f"on an {maker} GPU: not judged: none was found or named; pass --gpu NAME" in said
+
+
+@pytest.mark.parametrize(
+    ("generic", "inside", "outside"),
+    [("gfx11-7-generic", "gfx1170", "gfx1100"), ("gfx12-5-generic", "gfx1251", "gfx1201")],
+)
+def test_the_newest_generic_targets_serve_their_own_chips(generic, inside, outside):
+    targets = parse_targets(generic)
+    assert (targets.serve(inside), targets.serve(outside)) == (True, False)
+
+
+def test_portable_has_the_integrated_gpus_that_rocm_supports():
+    built, _ = named(hip="portable", hipcxx=tools.program("clang++-22"))
+    assert {"gfx1103", "gfx1152", "gfx1153"} <= set(built)
 
 
 def test_a_snapshot_keeps_the_cards():
@@ -298,7 +309,8 @@ def test_supported_targets(rocm):
 
 @pytest.mark.slow
 def test_modes_are_accepted_exactly_where_clang_accepts_them():
-    processors = [*CHIPS, *GENERICS]
+    newer_than_clang = ("gfx1154", "gfx117", "gfx11-7", "gfx125", "gfx12-5", "gfx13")
+    processors = [name for name in (*CHIPS, *GENERICS) if not name.startswith(newer_than_clang)]
     lists = [f"{name}:{mode}+" for name in processors for mode in ("xnack", "sramecc")]
     lists += ["gfx90a:xnack+,gfx90a:xnack-", "gfx90a,gfx90a:xnack+", "gfx90a:xnack", "gfx90a:wide+"]
     clang = [
@@ -311,9 +323,7 @@ def test_modes_are_accepted_exactly_where_clang_accepts_them():
         os.devnull,
         "-###",
     ]
-    for listed in (
-        each for each in lists if not each.startswith("gfx1250")
-    ):  # left to the compiler
+    for listed in lists:
         is_valid = "error:" not in tools.run(*clang, f"--offload-arch={listed}", check=False).said
         try:
             parse_targets(listed)

@@ -5,6 +5,7 @@ import re
 from ..base.notes import Note, ResolveError, error, note, warning
 from ..base.system import System
 from ..cpu.compiler import find
+from ..resolver.facts import CPU, working_on
 from .case import Case, Checked
 
 _UPGRADE = "python3 -m pip install cmake"
@@ -17,7 +18,8 @@ def check(case: Case) -> Checked:
 
 def _cxx(case: Case) -> tuple[str, list[Note]]:
     try:
-        compiler = case.facts.cxx or find(case.facts.build.cxx, case.request.cpu.cxx, case.system)
+        with working_on(CPU):  # so that it is known as the resolver's own failure
+            compiler = case.facts.cxx or find((), case.request.cpu.cxx, case.system)
     except ResolveError as failure:
         return "broken", list(failure.notes)
     if compiler is None:
