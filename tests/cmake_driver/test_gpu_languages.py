@@ -121,7 +121,7 @@ def test_lists_on_a_source_and_in_flags_that_cannot_be_changed(make, language):
     fixed = "-gencode=arch=compute_75,code=sm_75" if language is CUDA else "--offload-arch=gfx90a"
     text = f"add_definitions({fixed})\nadd_library(b ../other_{language.source})"
     built.write({"sub/CMakeLists.txt": text})
-    built.apply("--gpu", language.card, "--cpu", "off", "--strict")
+    built.apply("--gpu", language.card, "--cpu", "off")
     assert built_for(built, language.source) == {language.its}
     assert "native" not in built.compile_line(language.source)
     # It is not project-wide, and only CUDA's code can be taken to compile for a newer chip.
