@@ -1,5 +1,12 @@
 # Included by each try_compile(), so that a project's checks see the flags that it will be built with.
 
+if(_ArchResolve_CUDA_ACCEPTED)
+    include("${CMAKE_CURRENT_LIST_DIR}/cuda/check.cmake")
+endif()
+if(NOT _ArchResolve_REPLACES_NATIVE)
+    return()
+endif()
+
 function(_archresolve_replace_native text out)
     string(
         REGEX REPLACE "(^|[ ;])-m(arch|cpu)=native[+a-z0-9]*"

@@ -40,6 +40,7 @@ function(
     endif()
     get_property(in_its_place GLOBAL PROPERTY "_ArchResolve_DEFAULT_${variable}_${value}")
     if(in_its_place)
+        set_property(GLOBAL PROPERTY _ArchResolve_REPLACED_${variable} "${value}")
         set(${variable} "${in_its_place}" PARENT_SCOPE)
     endif()
 endfunction()

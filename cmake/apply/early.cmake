@@ -123,17 +123,31 @@ macro(_archresolve_recall_early)
     cmake_language(EVAL CODE "${reply}")
 endmacro()
 
-# Each try_compile() is a project of that name, and check.cmake replaces `native` there. The
-# project's own variables stay as it wrote them, since it may match or split them.
+# Each try_compile() is a project of that name, and check.cmake mends its flags there. The project's
+# own variables stay as it wrote them, since it may match or split them.
 macro(_archresolve_reach_compile_checks)
+    set(passed "")
     if(reply_native_changes_checks)
+        set(_ArchResolve_REPLACES_NATIVE TRUE PARENT_SCOPE)
+        set(_ArchResolve_NATIVE "${reply_native_replacement}" PARENT_SCOPE)
+        list(APPEND passed _ArchResolve_REPLACES_NATIVE _ArchResolve_NATIVE)
+    endif()
+    _archresolve_gpu_languages(languages)
+    foreach(each IN LISTS languages)
+        get_property(is_enabled GLOBAL PROPERTY _ArchResolve_ENABLING_${each})
+        if(is_enabled AND reply_offers_${each}_answer_accepted)
+            string(REPLACE ";" "," accepted "${reply_offers_${each}_answer_accepted}")
+            set(_ArchResolve_${each}_ACCEPTED "${accepted}" PARENT_SCOPE)
+            list(APPEND passed _ArchResolve_${each}_ACCEPTED)
+        endif()
+    endforeach()
+    if(passed)
         set(CMAKE_PROJECT_CMAKE_TRY_COMPILE_INCLUDE
             "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check.cmake"
             PARENT_SCOPE
         )
-        set(_ArchResolve_NATIVE "${reply_native_replacement}" PARENT_SCOPE)
-        set(passed ${CMAKE_TRY_COMPILE_PLATFORM_VARIABLES})
-        list(APPEND passed CMAKE_PROJECT_CMAKE_TRY_COMPILE_INCLUDE _ArchResolve_NATIVE)
+        list(PREPEND passed ${CMAKE_TRY_COMPILE_PLATFORM_VARIABLES})
+        list(APPEND passed CMAKE_PROJECT_CMAKE_TRY_COMPILE_INCLUDE)
         list(REMOVE_DUPLICATES passed)
         set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES "${passed}" PARENT_SCOPE)
     endif()

@@ -69,6 +69,9 @@ macro(_archresolve_uncover_offer language variable shown)
         )
             set(${variable} "${shown}" PARENT_SCOPE)
         endif()
+        if(current STREQUAL "native")
+            set_property(GLOBAL PROPERTY _ArchResolve_REPLACED_${variable} native)
+        endif()
     endif()
 endmacro()
 
@@ -80,25 +83,13 @@ function(_archresolve_watch_list variable shown)
     endif()
 endfunction()
 
-# Replaces `native` as it is set, and counts the project's reads.
-function(
-    _archresolve_on_list
-    variable
-    access
-    value
-    file
-    stack
-)
-    if(access STREQUAL "READ_ACCESS")
-        _archresolve_is_in_projects_file("${stack}" is_projects)
-        get_property(is_finished GLOBAL PROPERTY _ArchResolve_FINISHED)
-        if(is_projects AND NOT is_finished)
-            set_property(GLOBAL APPEND_STRING PROPERTY _ArchResolve_READS_${variable} x)
-        endif()
-    elseif(value STREQUAL "native")
+# Replaces `native` as it is set.
+function(_archresolve_on_list variable access value)
+    if(access STREQUAL "MODIFIED_ACCESS" AND value STREQUAL "native")
         _archresolve_language_of_list(${variable} language)
         if(NOT _ArchResolve_${language}_DIRECTORY)
             get_property(shown GLOBAL PROPERTY _ArchResolve_SHOWN_${variable})
+            set_property(GLOBAL PROPERTY _ArchResolve_REPLACED_${variable} native)
             set(${variable} "${shown}" PARENT_SCOPE)
         endif()
     endif()
@@ -122,8 +113,8 @@ function(_archresolve_is_in_projects_file stack out)
     endif()
 endfunction()
 
-# For the last query. `targets` are those that compile sources.
-function(_archresolve_describe_given_lists language targets)
+# For the last query.
+function(_archresolve_describe_given_lists language)
     _archresolve_gpu_traits(${language})
     get_property(unchosen GLOBAL PROPERTY _ArchResolve_${language}_LISTS)
     _archresolve_owner_of_cached_list(${language} ${list_variable} owner)
@@ -134,13 +125,7 @@ function(_archresolve_describe_given_lists language targets)
     _archresolve_add_field(history.lists.${vendor}.unchosen "${unchosen}")
     get_property(for_torch GLOBAL PROPERTY _ArchResolve_${language}_FOR_TORCH)
     _archresolve_add_field(history.lists.${vendor}.for_torch "${for_torch}")
-
-    # Each new target reads the list once. Any other read is the project's.
-    get_property(reads GLOBAL PROPERTY _ArchResolve_READS_${list_variable})
-    string(LENGTH "${reads}" reads)
-    list(LENGTH targets targets)
-    if(reads GREATER targets)
-        _archresolve_add_field(history.lists.${vendor}.was_read TRUE)
-    endif()
+    get_property(replaced GLOBAL PROPERTY _ArchResolve_REPLACED_${list_variable})
+    _archresolve_add_field(history.lists.${vendor}.replaced "${replaced}")
     set(query "${query}" PARENT_SCOPE)
 endfunction()

@@ -6,6 +6,7 @@
 #   projects.cmake   sets the options of a project that has its own
 #   check.cmake      lets its compile checks see our flags
 #   watch.cmake      catches what would be out of reach at the end
+#   module_path.cmake   lets it include the module after all
 #   finish.cmake     adds to the last query, whose reply corrects each target
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/../ArchResolve.cmake")
@@ -22,7 +23,7 @@ cmake_policy(VERSION 3.19...4.5)
 foreach(
     _ArchResolve_file
     IN
-    ITEMS early lists defaults projects watch finish
+    ITEMS early lists defaults projects watch module_path finish
 )
     include("${CMAKE_CURRENT_LIST_DIR}/${_ArchResolve_file}.cmake")
 endforeach()
@@ -31,7 +32,6 @@ cmake_policy(POP)
 # The folder that --cmake-args named may be gone, and this be the build folder's copy.
 if(DEFINED _ArchResolve_REQUEST AND NOT EXISTS "${ArchResolve_DIR}")
     get_filename_component(ArchResolve_DIR "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
-    list(APPEND CMAKE_MODULE_PATH "${ArchResolve_DIR}")
 endif()
 # Through the environment, since CMake wipes the cache when a cached compiler changes.
 if(_ArchResolve_CXX)

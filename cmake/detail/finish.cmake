@@ -5,13 +5,19 @@ function(_archresolve_finish_later)
     if(NOT is_deferred AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.19)
         set_property(GLOBAL PROPERTY _ArchResolve_FINISHING TRUE)
         variable_watch(CMAKE_FOLDER _archresolve_on_new_target)
-        # A call that the project defers may still create targets, so go to the end of the queue.
-        cmake_language(
-            DEFER DIRECTORY "${CMAKE_SOURCE_DIR}"
-            CALL cmake_language
-            DEFER
-            CALL _archresolve_finish
-        )
+        cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _archresolve_finish_last 0)
+    endif()
+endfunction()
+
+# A call that the project defers may still create targets, or defer another. The turns are limited,
+# since another module may want to be last too.
+function(_archresolve_finish_last turn)
+    cmake_language(DEFER GET_CALL_IDS waiting)
+    if(waiting STREQUAL "" OR turn GREATER 100)
+        _archresolve_finish()
+    else()
+        math(EXPR turn "${turn} + 1")
+        cmake_language(EVAL CODE "cmake_language(DEFER CALL _archresolve_finish_last ${turn})")
     endif()
 endfunction()
 
@@ -28,7 +34,7 @@ function(_archresolve_finish)
     _archresolve_gpu_languages(languages)
     foreach(language IN LISTS languages)
         if(is_unedited)
-            _archresolve_describe_given_lists(${language} "${compiled}")
+            _archresolve_describe_given_lists(${language})
         else()
             _archresolve_report_missed_targets(${language})
         endif()
@@ -96,7 +102,7 @@ function(_archresolve_add_audit targets)
         COMMENT "Checking the compile lines"
         VERBATIM
     )
-    add_custom_target(archresolve_audit DEPENDS "${stem}/audited")
+    add_custom_target(archresolve_audit ALL DEPENDS "${stem}/audited")
     foreach(target IN LISTS targets)
         add_dependencies(${target} archresolve_audit)
     endforeach()

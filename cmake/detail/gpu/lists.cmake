@@ -4,6 +4,7 @@
 #   _ArchResolve_OURS_<variable>    the value that we cached
 #   _ArchResolve_USERS_<variable>   the one that the user gave
 #   _ArchResolve_LAST_<variable>    CMake's or the project's, as the last configure left it
+#   _ArchResolve_PROJECTS_<variable>  one that looks like CMake's, but was there before it
 
 # Sets `out` to DEFAULT (ours, CMake's or none), USER or PROJECT.
 function(_archresolve_owner_of_cached_list language variable out)
@@ -22,7 +23,13 @@ function(_archresolve_owner_of_cached_list language variable out)
     elseif(value STREQUAL "${_ArchResolve_USERS_${variable}}")
         set(owner USER)
     elseif(help STREQUAL "${language} architectures" AND value MATCHES "${cmakes_default}")
-        set(owner DEFAULT)
+        # A project may use the same words. CMake caches its own only as it finds the compiler.
+        file(GLOB found "${CMAKE_BINARY_DIR}/CMakeFiles/*/CMake${language}Compiler.cmake")
+        if(NOT found)
+            set(_ArchResolve_PROJECTS_${variable} "${value}" CACHE INTERNAL "")
+        elseif(NOT value STREQUAL "${_ArchResolve_PROJECTS_${variable}}")
+            set(owner DEFAULT)
+        endif()
     elseif(
         help STREQUAL "${language} architectures"
         AND "|$ENV{${environment_variable}}|" STREQUAL "|${value}|"

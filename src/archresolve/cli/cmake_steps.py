@@ -68,13 +68,13 @@ def _audit(record_file: str) -> int:
     except Exception as crash:  # a fault of ours is no reason to stop the build
         print(internal_error(crash, f"the file {record_file}")._replace(severity="warning"))
         return 0
-    notes = audited.notes
+    notes = audited.verdict.notes
     if notes:
         _tell_run(notes, system)
     if audited.strict:
         notes = [as_error(note) for note in notes]
     spelled = (for_cmake_users(note, under_pip=audited.under_pip) for note in notes)
-    for text in (*audited.status, *map(str, spelled)):
+    for text in filter(None, (audited.verdict.text, *map(str, spelled))):
         sys.stdout.buffer.write(f"archresolve: {printable(text)}\n".encode(errors="replace"))
     return int(any(note.severity == "error" for note in notes))
 

@@ -9,7 +9,6 @@ from ..base.installation import cmake_dir
 from ..base.notes import bad_input, suggest
 from ..base.system import System
 from ..cmake_driver import before_cmake
-from ..resolver import provisional
 from ..resolver.plan import Plan
 from ..settings import sources
 from . import common
@@ -35,9 +34,8 @@ def main(arguments: Namespace) -> int:
             plan = resolver.resolve(settings, Build(), system)
         text = _whole(plan, arguments, system)
     print(text)
-    if arguments.cmake_args:
-        common.show(provisional.before_the_build(plan.notes))
-    elif not arguments.json:
+    # Each note depends on the project or its compilers, so CMake says those that hold.
+    if not arguments.cmake_args and not arguments.json:
         common.show(plan.notes)
     return 0
 

@@ -58,3 +58,7 @@ def in_language(options: Sequence[str], language: str) -> list[str]:
 
 def in_config(options: Sequence[str], config: str) -> list[str]:
     return [f"$<$<CONFIG:{config}>:{option}>" for option in options]
+
+
+def in_target(options: Sequence[str], target: str) -> list[str]:
+    return [f"$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,{target}>:{option}>" for option in options]

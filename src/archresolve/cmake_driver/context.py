@@ -64,6 +64,7 @@ class Context(NamedTuple):
     defines: tuple[Variable, ...] = ()
     given: tuple[GivenSetting, ...] = ()
     earlier_environment: Words = ()  # the settings that the last configure had from there
+    enabled_languages: Words = ()
     compilers: Compilers = Compilers()
     flags: FlagVariables = FlagVariables()
     gpus: Mapping[str, GpuBuild] = MappingProxyType({})  # by vendor

@@ -42,11 +42,37 @@ def apply(project: Project, targets: Sequence[CMakeTarget], goal: CpuGoal, own: 
     for view, target, before, flags in lacks:
         for name, after in _options(view, target).items():
             flags[name] = rules.additions(before[name], after, goal, own)
+    if goal.is_chosen:
+        for lack in lacks:
+            _below_unknown_conditions(lack, goal)
     for lack in lacks:
         _add(lack, goal)
 
 
-def restore_native(project: Project, targets: Sequence[CMakeTarget]) -> None:
+def _below_unknown_conditions(lack: _Lack, goal: CpuGoal) -> None:
+    """A -march that may not be on the line gets our level before it, to win if it is there."""
+    with_own = [
+        name for name, before in lack.before.items() if before.march and not lack.flags[name]
+    ]
+    if not with_own:
+        return
+    certain = _options(lack.project.without_unknown_conditions(), lack.target)
+    for name in with_own:
+        if not certain[name].march and certain[name].is_for(goal.family):
+            lack.before[name] = certain[name]
+            lack.flags[name] = [flag for flag in goal.flags if cpu_options.read(flag).march]
+
+
+def respell_native(project: Project, targets: Sequence[CMakeTarget], flag: str) -> None:
+    """For a compiler that rejects -march=native. ``flag`` is what it takes, and may be empty."""
+    if flag:
+        restore_native(project, targets, flag)
+    for location in _locations(project, targets):
+        if not location.scope.is_fixed:
+            project.flags_at[location] = rules.with_native_as(project.flags_at[location], flag)
+
+
+def restore_native(project: Project, targets: Sequence[CMakeTarget], flag: str = "") -> None:
     """Gives back the `native` that was taken out on the way, where no flags will replace it."""
     for view in project.assuming_unknown_conditions().in_each_config():
         for target in _with_options_of_their_own(targets):
@@ -55,7 +81,7 @@ def restore_native(project: Project, targets: Sequence[CMakeTarget]) -> None:
                 taken_from = [each for each in locations if each.scope in _WITHOUT_NATIVE]
                 taken = cpu_options.read(view.flags(taken_from, target, language))
                 if taken.is_native:
-                    options = compile_options.for_cpu([taken.march], (), [language])
+                    options = compile_options.for_cpu([flag or taken.march], (), [language])
                     location = target_property(target.name, "COMPILE_OPTIONS")
                     _add_in_config(view, location, options, first=True)
 
@@ -148,7 +174,8 @@ def _add_to_sources(language: str, lack: _Lack, goal: CpuGoal) -> list[str]:
     project, target, shared = lack.project, lack.target, lack.flags[language]
     sources = project.sources_in(target, language)
     by_source = {source: lack.flags.get(source, shared) for source in sources}
-    if all(flags == shared for flags in by_source.values()):
+    goes_on_target = target.is_unity_build or not project.spares_target_options
+    if goes_on_target and all(flags == shared for flags in by_source.values()):
         return shared
     if target.is_unity_build:
         # A source with options is left out of it, so the others get only the level.
@@ -162,7 +189,8 @@ def _add_to_sources(language: str, lack: _Lack, goal: CpuGoal) -> list[str]:
         shared = []
     for source, flags in by_source.items():
         options = compile_options.for_source(flags, goal.compiler_specific, language, target.name)
-        _add_in_config(project, source_property(target, source), options)
+        goes_first = source in lack.before and not lack.before[source].march
+        _add_in_config(project, source_property(target, source), options, first=goes_first)
     return shared
 
 

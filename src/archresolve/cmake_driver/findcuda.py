@@ -12,7 +12,8 @@ from .project import Project
 from .records import CMakeTarget, LocatedFlags, Scope
 
 _OBJECT = re.compile(r".*_generated_[^/]*\.(?:o|obj)$")
-_FLAGS = re.compile(r"^set\((?:CUDA_NVCC_FLAGS|nvcc_flags|CMAKE_HOST_FLAGS) (.*)\)", re.M)
+_PATH = re.compile(r"CMakeFiles/+([^/]+)\.dir/(?:.*/)?[^/]*_generated_([^/]+?\.\w+)\.[^/]*$")
+_VARIABLES = "CUDA_NVCC_FLAGS|nvcc_flags|CMAKE_HOST_FLAGS|format_flag"
 
 
 def scripts(targets: Iterable[CMakeTarget], system: System) -> Iterator[LocatedFlags]:
@@ -23,16 +24,28 @@ def scripts(targets: Iterable[CMakeTarget], system: System) -> Iterator[LocatedF
                 yield LocatedFlags(Scope.FILE, "script", target.name, path, system.read(path) or "")
 
 
+def has_loose_scripts(directories: Iterable[str], system: System) -> bool:
+    """Those of cuda_compile() and its kin, whose outputs need not be among any target's sources."""
+    return any(system.find(folder, "CMakeFiles/cuda_compile*.dir") for folder in directories)
+
+
 def lines(project: Project) -> list[Line]:
-    """compile_commands.json omits these."""
     found = []
     for location, script in project.flags_at.items():
         if location.scope is Scope.FILE and location.owner in project.built:
-            source = re.sub(
-                r".*_generated_|\.o(bj)?\.cmake.*", "", os.path.basename(location.source)
-            )
-            found.append(Line(location.owner, source, "CUDA", " ".join(_FLAGS.findall(script))))
+            for line in line_of(location.source, script, project.config):
+                found.append(line._replace(target=location.owner))
     return found
+
+
+def line_of(path: str, script: str, config: str) -> list[Line]:
+    """One, unless the script is another module's."""
+    named = _PATH.search(path.replace("\\", "/"))
+    if named is None or "CUDA_NVCC_FLAGS" not in script:
+        return []
+    variables = rf"(?:{_VARIABLES})(?:_{re.escape(config.upper())})?"
+    flags = " ".join(re.findall(rf"^set\({variables} (.*)\)", script, re.M))
+    return [Line(named[1], named[2], "CUDA", flags, is_custom_command=True)]
 
 
 def notes_under_run(unlisted: Sequence[Line], expectations: Iterable[Expectation]) -> list[Note]:

@@ -39,12 +39,10 @@ class _Unit(NamedTuple):
 class GpuEditor:
     """After apply(), ``notes`` and ``uses_ours`` tell of the targets that are built by default."""
 
-    def __init__(
-        self, project: Project, hardware: GpuHardware, rules: GpuRules, *, may_derive: bool
-    ) -> None:
+    def __init__(self, project: Project, hardware: GpuHardware, rules: GpuRules) -> None:
         self._project = project.assuming_unknown_conditions()
         self._views = [*project.in_each_config(), *self._project.in_each_config()]
-        self._hardware, self._rules, self._may_derive = hardware, rules, may_derive
+        self._hardware, self._rules = hardware, rules
         self._survey = _Survey()
         self._rewritten: set[tuple[Location, str]] = set()  # each with a language
         self._pinned: set[Location] = set()  # another language's lines need their flags there
@@ -109,7 +107,7 @@ class GpuEditor:
             f"the flags of {target.name}",
             line,
             is_project_wide=self._hardware.read(line) == self._survey.common_list,
-            may_be_derived=self._may_derive,
+            is_beside_others=self._survey.common_list is None,
             is_device_linked=bool(self._survey.separable),
         )
         return _Unit(target, language, place)

@@ -26,12 +26,16 @@ class Options(NamedTuple):
     def cached(self, name: str) -> str | None:
         return next((entry.value for entry in self.cache if entry.name == name), None)
 
+    def found(self, program: str) -> bool:
+        """Whether the project has looked for it, and has it."""
+        return any(entry.value.removesuffix(".exe").endswith(f"/{program}") for entry in self.cache)
+
 
 class GivenLists(NamedTuple):
     """For one GPU vendor."""
 
     unchosen: Words = ()  # those that the project was shown, and CMake's default; with commas
-    was_read: bool = False  # by the project, which may have derived a list from ours
+    replaced: str = ""  # what the project had set, where ours took its place at once
     for_torch: str = ""
 
 

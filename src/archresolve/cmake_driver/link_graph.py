@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from ..flags.text import is_true
 from . import genex
@@ -30,6 +30,7 @@ def built_by_default(
     while pending:
         target = targets[pending.pop()]
         names = _NAME.findall(f"{target.links};{target.interface_links};{target.needs}")
+        names += target.objects
         new = {name for name in names if name in targets} - built
         built |= new
         pending += new
@@ -59,3 +60,13 @@ def users_finder(
         return {user for carrier in carriers for user in users[carrier]}
 
     return users_of
+
+
+def takers_of_objects(targets: Iterable[CMakeTarget]) -> dict[str, list[str]]:
+    """For an object library's name, the libraries and programs that take its objects."""
+    takers = defaultdict(list)
+    for target in targets:
+        if target.type != "OBJECT_LIBRARY":
+            for name in {*target.objects, *_NAME.findall(target.links)}:
+                takers[name].append(target.name)
+    return takers

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..base.notes import Note
 from ..flags.line import Line
-from ..flags.protocol import Rules
+from ..flags.protocol import Hardware, Problem, Rules
 
 
 class Expectation(NamedTuple):
@@ -16,25 +16,43 @@ class Expectation(NamedTuple):
     targets: Sequence[str]
 
 
+class Change(NamedTuple):
+    """What the project had on a line that archresolve has edited."""
+
+    hardware: str
+    target: str
+    source: str
+    before: str
+
+
+class GpuUse(NamedTuple):
+    """For a vendor that the user has not turned off: any code of its kind has to be judged."""
+
+    vendor: str
+    is_chosen: bool
+    is_expected: bool  # the project has looked for the compiler, or lists such sources
+
+
 @dataclasses.dataclass
 class Outcome:
     status: list[str] = dataclasses.field(default_factory=list)
     notes: list[Note] = dataclasses.field(default_factory=list)
     expectations: list[Expectation] = dataclasses.field(default_factory=list)
+    problems: list[Problem] = dataclasses.field(default_factory=list)  # that no line will show
+    changes: list[Change] = dataclasses.field(default_factory=list)
+    gpus: list[GpuUse] = dataclasses.field(default_factory=list)
 
     def __add__(self, other: "Outcome") -> "Outcome":
-        return Outcome(
-            self.status + other.status,
-            self.notes + other.notes,
-            self.expectations + other.expectations,
-        )
+        names = (field.name for field in dataclasses.fields(self))
+        return Outcome(*(getattr(self, name) + getattr(other, name) for name in names))
 
 
-def judge(expectations: Sequence[Expectation], lines: Sequence[Line]) -> list[Note]:
-    """The same for the lines that the configure foresees, and for those that CMake generated."""
-    notes: list[Note] = []
-    for rules, targets in expectations:
-        names = set(targets)
-        problems = rules.judge([line for line in lines if line.target in names])
-        notes += (problem.note for problem in problems)
-    return notes
+def changes(hardware: Hardware, before: Sequence[Line], after: Sequence[Line]) -> list[Change]:
+    new = {(line.target, line.source): hardware.read(line.flags) for line in after}
+    found = []
+    for line in before:
+        old = hardware.read(line.flags)
+        if new.get((line.target, line.source), old) != old:
+            written = hardware.as_written(line.flags)
+            found.append(Change(hardware.NAME, line.target, line.source, written))
+    return found

@@ -3,11 +3,11 @@
 import copy
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ..flags import kinds
 from ..flags.line import LANGUAGES, Line, is_gpu_language, language_of
-from . import compile_options, genex
+from . import compile_options, exports, genex
 from .context import Compilers
 from .link_graph import built_by_default, users_finder
 from .records import CMakeTarget, Directory, LocatedFlags, Location, Scope
@@ -16,7 +16,7 @@ INTERFACE_OPTIONS = "INTERFACE_COMPILE_OPTIONS"
 
 _COMPILED = ("EXECUTABLE", "STATIC_LIBRARY", "SHARED_LIBRARY", "MODULE_LIBRARY", "OBJECT_LIBRARY")
 # Most flags are of no interest, and evaluating them would be most of the work.
-_MAY_MATTER = re.compile(r"-m|arch|code|target|ptx|cubin|optix|lto|dc|device-c|-x|-link")
+_MAY_MATTER = re.compile(r"-m|arch|code|target|ptx|cubin|optix|lto|dc|device-c|-x|-link|--config")
 
 
 def target_property(target: str, name: str) -> Location:
@@ -41,7 +41,11 @@ class Project:
         flags: Iterable[LocatedFlags],
         compilers: Compilers,
         configs: Sequence[str],
+        with_targets: Callable[[str], str],
     ) -> None:
+        """``with_targets`` spells out the processor that some flags name only through a file."""
+        self._with_targets = with_targets
+        self.spares_target_options = False  # so that ours go on each source instead
         self._original = {each.location: each.value for each in flags if each.value}
         self.flags_at = dict(self._original)
         self.directories = {directory.path: directory for directory in directories}
@@ -71,6 +75,9 @@ class Project:
         """A view for editing: a flag under a condition that cannot be told counts as there."""
         return self._view(self._context._replace(unknown_holds=True))
 
+    def without_unknown_conditions(self) -> "Project":
+        return self._view(self._context._replace(unknown_holds=False))
+
     @property
     def config(self) -> str:
         return self._context.config
@@ -81,11 +88,15 @@ class Project:
             folders += genex.evaluate(target.include_dirs, genex.Context()).split(";")
         return list(filter(None, folders))
 
-    def edits(self) -> list[LocatedFlags]:
+    def edits(self, *, keeps_exports: bool) -> list[LocatedFlags]:
         edits = []
         for location, value in self.flags_at.items():
-            if value != self._original.get(location, "") and not location.scope.is_fixed:
-                edits.append(LocatedFlags(*location, value))
+            original = self._original.get(location, "")
+            if value == original or location.scope.is_fixed:
+                continue
+            if keeps_exports and location.name.startswith("INTERFACE_"):
+                value = exports.for_this_build(original, value)
+            edits.append(LocatedFlags(*location, value))
         return edits
 
     def add_options(
@@ -96,8 +107,13 @@ class Project:
         self.flags_at[location] = ";".join(filter(None, items))
 
     def add_in_language(self, target: CMakeTarget, language: str, flags: Sequence[str]) -> None:
-        location = target_property(target.name, "COMPILE_OPTIONS")
-        self.add_options(location, compile_options.in_language(flags, language))
+        if self.spares_target_options:
+            for source in self.sources_in(target, language):
+                options = compile_options.in_target(flags, target.name)
+                self.add_options(source_property(target, source), options)
+        else:
+            location = target_property(target.name, "COMPILE_OPTIONS")
+            self.add_options(location, compile_options.in_language(flags, language))
 
     def sources(self, target: CMakeTarget) -> Iterator[tuple[str, str]]:
         """Each with its language."""
@@ -153,7 +169,8 @@ class Project:
     def flags(self, locations: Iterable[Location], target: CMakeTarget, language: str) -> str:
         context = self._context._replace(target=target.name, language=language)
         values = (self.flags_at[location] for location in locations)
-        return " ".join(genex.evaluate(v, context) for v in values if _MAY_MATTER.search(v))
+        flags = " ".join(genex.evaluate(v, context) for v in values if _MAY_MATTER.search(v))
+        return self._with_targets(flags)
 
     def target_flags(self, target: CMakeTarget, language: str) -> str:
         """Without a GPU language's list."""

@@ -32,13 +32,23 @@ def _group_of(entry: Entry) -> str:
 _EVERY_GROUP = re.compile("|".join(filter(None, map(_group_of, PROJECTS))))
 
 
+class Setting(NamedTuple):
+    """Options for the versions of the project that have the pattern in that file."""
+
+    file: str
+    pattern: str
+    options: Sequence[Variable]
+    messages: Sequence[Message]
+
+
 class Part(NamedTuple):
     """What to do for one kind of hardware, if the project's switch for it is on."""
 
     hardware: str
     switch: str
     is_users: bool = False
-    options: Sequence[Variable] = ()
+    hides_cmakes_list: bool = False
+    settings: Sequence[Setting] = ()  # the first that suits the project counts
     messages: Sequence[Message] = ()
 
 
@@ -97,7 +107,7 @@ def for_each_project(
                 parts.append(Part(choice.hardware, choice.switch, is_users=True))
             elif choice.hardware != CPU:
                 parts.append(_for_gpu(entry, choice, goals))
-            elif choice.options and goals.cpu and _overrides_cpu(entry, goals.cpu):
+            elif choice.spellings and goals.cpu and _overrides_cpu(entry, goals.cpu):
                 parts.append(_setting(entry, choice))
         projects.append(ProjectOptions(entry.name, withdrawn, parts))
     return projects
@@ -160,17 +170,19 @@ def _for_gpu(entry: Entry, choice: Choice, goals: Goals) -> Part:
     notes = [_too_many(entry, rules)]
     if goals.strict:
         notes = as_errors(notes)
-    return part._replace(messages=[*part.messages, *as_messages(notes, under_pip=goals.under_pip)])
+    return part._replace(messages=as_messages(notes, under_pip=goals.under_pip))
 
 
 def _setting(entry: Entry, choice: Choice) -> Part:
-    variables = []
-    for name, value in choice.options.items():
-        if not re.fullmatch(r"CMAKE_\w+_ARCHITECTURES", name):  # which has been offered already
-            variables.append(Variable(name, value))
-    listed = " ".join(f"{name}={value}" for name, value in choice.options.items())
-    messages = [status(f"{entry.name} gets {listed}")] if listed else []
-    return Part(choice.hardware, choice.switch, options=variables, messages=messages)
+    settings = []
+    for options, file, pattern in choice.spellings:
+        variables = []
+        for name, value in options.items():
+            if not re.fullmatch(r"CMAKE_\w+_ARCHITECTURES", name):  # which has been offered already
+                variables.append(Variable(name, value))
+        listed = " ".join(f"{name}={value}" for name, value in options.items())
+        settings.append(Setting(file, pattern, variables, [status(f"{entry.name} gets {listed}")]))
+    return Part(choice.hardware, choice.switch, False, choice.hides_cmakes_list, settings)
 
 
 def _too_many(entry: Entry, rules: GpuRules) -> Note:

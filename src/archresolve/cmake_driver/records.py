@@ -83,7 +83,8 @@ class CMakeTarget(NamedTuple):
     interface_sources: Words = ()
     links: str = ""
     interface_links: str = ""
-    needs: str = ""  # other targets, by add_dependencies() or for their objects
+    needs: str = ""  # other targets, by add_dependencies()
+    objects: Words = ()  # the object libraries that are among its sources
     include_dirs: str = ""
     has_precompiled_header: bool = False
     is_unity_build: bool = False

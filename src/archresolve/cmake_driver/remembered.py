@@ -1,13 +1,14 @@
 """Settings that a build folder remembers, or has forgotten."""
 
 import os
+import shlex
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ..base.notes import Note, note, warning
 from ..resolver.request import Request
 from ..settings.pyproject import nearest_pyproject
-from ..settings.table import SETTINGS
+from ..settings.table import SETTINGS, is_on
 from ..settings.values import Mode, Rank, SettingValue, is_off
 from .context import Context
 
@@ -97,3 +98,20 @@ def _cards_beside_off(vendor: str, request: Request) -> list[Note]:
     message = f"{off.origin}={off.text} leaves the flags alone, so the named card is not used"
     fix = f"to build for that card, pass -U{off.origin}"
     return [note("outranked", message, fix).about(vendor, "gpu")]
+
+
+def how_to_reach(request: Request, context: Context) -> str:
+    """The fix for a compiler that CMake's flags do not reach."""
+    words = ["archresolve", "run"]
+    for value in request.settings.values:
+        is_cmakes_list = value.rank is Rank.BUILD_VARIABLE and value.setting in request.gpus
+        if value.rank not in (Rank.OPTION, Rank.DEFINE, Rank.ENVIRONMENT) and not is_cmakes_list:
+            continue
+        if SETTINGS[value.setting].kind != "switch":
+            words += [f"--{value.setting}", value.text]
+        elif is_on(request.settings, value.setting):
+            words.append(f"--{value.setting}")
+    if context.under_pip:
+        return f"put `{shlex.join(words)} --` before the command that installs it"
+    words += ["--", "cmake", "--build", context.binary_dir, "--clean-first"]
+    return f"build with `{shlex.join(words)}`"

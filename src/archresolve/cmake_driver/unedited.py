@@ -9,15 +9,16 @@ from ..base.system import System
 from ..cpu.model import Compiler
 from ..flags import kinds
 from ..flags.cpu import options as cpu_options
-from ..flags.line import Line
+from ..flags.line import Line, language_of
+from ..flags.protocol import Effect, Problem
 from ..resolver.attempt import Attempt, attempt
 from ..resolver.facts import CPU, REQUIRES
 from ..resolver.request import Request
 from ..settings.values import Mode
-from . import findcuda, remembered, unedited_cpu, unedited_gpu
+from . import cmake_code, findcuda, remembered, unedited_cpu, unedited_gpu
 from .context import Context
 from .history import History
-from .outcome import Outcome
+from .outcome import GpuUse, Outcome
 from .project import Project
 from .records import CMakeTarget
 
@@ -37,21 +38,28 @@ def apply(
     system: System,
 ) -> Applied:
     """``with_cpu_call`` names the targets that have their CPU flags from archresolve_cpu()."""
-    lines = project.assuming_unknown_conditions().built_lines(project.compiled)
-    lines += findcuda.lines(project)
+    listed = project.assuming_unknown_conditions().built_lines(project.compiled)
+    lines = listed + findcuda.lines(project)
     has_native = any(cpu_options.of_line(line).is_native for line in lines)
     on_cpu = _left_to_us_on_cpu(project, with_cpu_call)
-    parts = _parts_in_use(project, lines, on_cpu)
-    build = _build(project, context, lines, has_native or CPU in history.options.ours)
+    uses = _gpu_uses(project, history, request)
+    parts = _parts_in_use(project, lines, on_cpu, uses)
+    build = _build(project, context, lines, system)
+    build = build._replace(has_native=has_native or CPU in history.options.ours)
     tried = attempt(request, build, system, parts)
+    _stop_unless_it_may_build(tried, context, system)
+    if len(context.enabled_languages) > 1:
+        project.spares_target_options = cmake_code.writes_out_options(context.source_dir, system)
 
-    outcome = Outcome(notes=_general_notes(tried, context, parts, system))
+    outcome = Outcome(notes=_general_notes(tried, context, parts))
+    outcome.gpus = [use for use in uses if use.vendor not in tried.failures]
     for hardware in kinds.GPUS:
         if hardware.NAME in parts:
-            outcome += unedited_gpu.apply(hardware, project, lines, history, tried, system.env)
-    outcome += unedited_cpu.apply(project, on_cpu, history, tried, system)
-    if _has_chosen(request):
-        outcome.notes += _external_projects(project, is_under_run=system.env.is_under_run)
+            outcome += unedited_gpu.apply(hardware, project, lines, context, history, tried, system)
+    names = {target.name for target in on_cpu}
+    cpu_lines = [line for line in listed if line.target in names]
+    outcome += unedited_cpu.apply(project, on_cpu, cpu_lines, history, tried, system)
+    outcome += _external_projects(project, request, context, system)
     return Applied(outcome, tried.facts.cxx, tried.plan.cpu.spec if has_native else "")
 
 
@@ -64,46 +72,67 @@ def _left_to_us_on_cpu(project: Project, with_cpu_call: Collection[str]) -> list
     return targets
 
 
+def _gpu_uses(project: Project, history: History, request: Request) -> list[GpuUse]:
+    endings: set[str] = set()
+    for name in project.built:
+        endings.update(map(language_of, project.targets[name].sources))
+    uses = []
+    for hardware in kinds.GPUS:
+        name, language = hardware.NAME, hardware.LANGUAGE
+        has_calls = any(target.has_call.get(language) for target in project.compiled)
+        if request.gpu(name).mode is Mode.OFF or has_calls:
+            continue
+        is_enabled = language in project.languages
+        is_expected = is_enabled or language in endings or history.options.found(hardware.COMPILER)
+        uses.append(GpuUse(name, request.chose(name), is_expected))
+    return uses
+
+
 def _parts_in_use(
-    project: Project, lines: Sequence[Line], on_cpu: Sequence[CMakeTarget]
+    project: Project, lines: Sequence[Line], on_cpu: Sequence[CMakeTarget], uses: Sequence[GpuUse]
 ) -> list[str]:
     parts = [REQUIRES]
     if on_cpu:
         parts.append(CPU)
+    # A custom command shows only in the generated files, and then needs rules to be judged by.
+    possible = {use.vendor for use in uses if use.is_expected or use.is_chosen}
     for hardware in kinds.GPUS:
         is_used = hardware.LANGUAGE in project.languages or any(map(hardware.is_for, lines))
-        if is_used and unedited_gpu.targets_left_to_us(hardware, project):
+        is_left_to_us = is_used and unedited_gpu.targets_left_to_us(hardware, project)
+        if is_left_to_us or hardware.NAME in possible:
             parts.append(hardware.NAME)
     return parts
 
 
-def _build(project: Project, context: Context, lines: Sequence[Line], has_native: bool) -> Build:
+def _build(project: Project, context: Context, lines: Sequence[Line], system: System) -> Build:
     """The lines now show what the project really uses."""
     build = context.build()
     include_dirs = dict.fromkeys([*build.include_dirs, *project.include_dirs()])
-    build = build._replace(has_native=has_native, include_dirs=tuple(include_dirs))
+    build = build._replace(include_dirs=tuple(include_dirs))
     for hardware in kinds.GPUS:
         gpu = build.gpu(hardware.NAME)._replace(is_used=any(map(hardware.is_for, lines)))
         if not gpu.compiler and build.cxx and "CXX" in hardware.OTHER_LANGUAGES:
             gpu = gpu._replace(compiler=build.cxx[0])
         build = build.with_gpu(hardware.NAME, gpu)
+    if findcuda.has_loose_scripts(project.directories, system):
+        build = build.with_gpu("cuda", build.gpu("cuda")._replace(is_used=True))
     return build
 
 
-def _general_notes(
-    tried: Attempt, context: Context, parts: Collection[str], system: System
-) -> list[Note]:
-    """Those that are about no kind of hardware. Raises a failure that no project can survive."""
-    notes = []
+def _stop_unless_it_may_build(tried: Attempt, context: Context, system: System) -> None:
+    tried.require(REQUIRES)
     failure = tried.failures.get(CPU)
+    if failure is None or failure.code == "broken-compiler":
+        return
     # A command under `run` may hold a build for another processor.
     is_inner_cross_build = context.compilers.is_cross and system.env.is_under_run
-    if failure and failure.code == "cpu-family-mismatch" and is_inner_cross_build:
-        message = f"{failure.notes[0].message}; its CPU flags are left alone"
-        notes.append(note(failure.code, message, "none needed, if it is meant to be a cross build"))
-    else:
-        tried.require(CPU)
-    tried.require(REQUIRES)
+    if failure.code != "cpu-family-mismatch" or not is_inner_cross_build:
+        raise failure
+
+
+def _general_notes(tried: Attempt, context: Context, parts: Collection[str]) -> list[Note]:
+    """Those that are about no kind of hardware."""
+    notes = []
     for each in tried.plan.notes:
         if not any(each.is_about(hardware.NAME) for hardware in kinds.HARDWARE):
             notes.append(each)
@@ -116,18 +145,19 @@ def _has_chosen(request: Request) -> bool:
     return any(map(request.chose, request.gpus))
 
 
-def _external_projects(project: Project, *, is_under_run: bool) -> list[Note]:
+def _external_projects(
+    project: Project, request: Request, context: Context, system: System
+) -> Outcome:
     names = sorted(name for name in project.built if project.targets[name].is_external)
     if not names:
-        return []
+        return Outcome()
     what = f"{some(names)} is an ExternalProject"
-    if is_under_run:
+    if system.env.is_under_run:
         message = f"{what}, which gets your choice as it compiles"
         fix = "build under the same `archresolve run` too"
-        return [note("not-recorded", message, fix).about(*names)]
-    message = f"{what}, a separate build that your choice does not reach"
-    fix = (
-        "build with `archresolve run SETTINGS -- cmake --build`, "
-        "or add the output of --cmake-args to its CMAKE_ARGS"
-    )
-    return [warning("choice-not-reached", message, fix).about(*names)]
+        cause = note("not-recorded", message, fix)
+    else:
+        report = warning if _has_chosen(request) else note
+        message = f"{what}, a separate build whose compile lines cannot be seen from here"
+        cause = report("not-seen", message, remembered.how_to_reach(request, context))
+    return Outcome(problems=[Problem(cause.about(*names), (), Effect.UNKNOWN, names)])

@@ -4,20 +4,29 @@ from collections.abc import Sequence
 
 from ..base.environment import Environment
 from ..base.notes import Note, as_warnings
+from ..base.system import System
 from ..flags import kinds
-from ..flags.line import Line
-from ..flags.protocol import GpuHardware, GpuRules, Review
+from ..flags.line import Line, unit_names
+from ..flags.protocol import Effect, GpuHardware, GpuRules, Problem, Review
 from ..flags.text import is_true
 from ..output.projects import torch
 from ..resolver.attempt import Attempt
 from ..resolver.provisional import ABOUT_OUR_LIST
 from ..settings.values import Mode, Rank
-from . import findcuda
+from . import cmake_code, findcuda
+from .context import Context
 from .gpu_edits import GpuEditor
 from .history import GivenLists, History
-from .outcome import Expectation, Outcome
+from .outcome import Change, Expectation, Outcome, changes
 from .project import Project
 from .records import CMakeTarget
+
+_MACHINES_BY_FAULT = {
+    "toolkit-too-new": "a card that the toolkit has dropped",
+    "toolkit-too-old": "a card that is newer than the toolkit",
+    "driver-too-old": "the installed driver",
+    "driver-too-old-for-ptx": "the installed driver",
+}
 
 
 def targets_left_to_us(hardware: GpuHardware, project: Project) -> list[CMakeTarget]:
@@ -28,31 +37,34 @@ def apply(
     hardware: GpuHardware,
     project: Project,
     lines: Sequence[Line],
+    context: Context,
     history: History,
     tried: Attempt,
-    env: Environment,
+    system: System,
 ) -> Outcome:
     """``lines`` are the whole project's, before any edit."""
     targets = targets_left_to_us(hardware, project)
     names = {target.name for target in targets}
     lines = [line for line in kinds.lines_for(hardware, lines) if line.target in names]
     notes = _plans_notes(hardware, lines, tried)
-    rules = hardware.rules_for(tried.request, tried.facts, tried.plan)
+    rules, env = hardware.rules_for(tried.request, tried.facts, tried.plan), system.env
     if rules is None:
-        return Outcome(_status_of_users_word(hardware, tried), notes)
+        return Outcome(_status_of_users_word(hardware, tried), notes, [], _fatal(notes, lines))
 
     given = history.lists.get(hardware.NAME, GivenLists())
+    unchosen = [listed.replace(",", ";") for listed in given.unchosen]
     is_users = _user_has_set_an_option(hardware, rules, history, env)
-    editor = GpuEditor(
-        project,
-        hardware,
-        rules.keeping_lists() if is_users else rules,
-        may_derive=given.was_read or hardware.NAME in history.options.ours,
-    )
-    editor.apply(targets, [listed.replace(",", ";") for listed in given.unchosen])
+    for_edits = rules.keeping_lists() if is_users else rules
+    if lines and rules.knows_what_to_build and not is_users:
+        code = cmake_code.with_default_list(hardware, context.source_dir, system)
+        for_edits = rules.with_hidden_default(code)
+    editor = GpuEditor(project, hardware, for_edits)
+    editor.apply(targets, unchosen)
     if not editor.uses_ours:
         notes = [each for each in notes if each.code not in ABOUT_OUR_LIST]
-    outcome = Outcome([], [*notes, *editor.notes], [Expectation(rules, sorted(names))])
+    expectations = [Expectation(rules, sorted(names))]
+    outcome = Outcome([], [*notes, *editor.notes], expectations, _fatal(notes, lines))
+    outcome.changes = _changes(hardware, project, lines, unchosen, given.replaced)
 
     edited = project.built_lines(targets)
     if not env.is_under_run:  # which is yet to rewrite them
@@ -64,6 +76,37 @@ def apply(
         outcome.status.append(f"{hardware.TITLE} {review.built} ({why})")
         outcome.notes += review.notes
     return outcome
+
+
+def _fatal(notes: Sequence[Note], lines: Sequence[Line]) -> list[Problem]:
+    """What the plan has said that no compile line can mend."""
+    problems = []
+    for each in notes:
+        if each.severity == "warning" and each.code in _MACHINES_BY_FAULT:
+            machine = _MACHINES_BY_FAULT[each.code]
+            problems.append(Problem(each, (), Effect.FAILS, unit_names(lines), machine))
+    return problems
+
+
+def _changes(
+    hardware: GpuHardware,
+    project: Project,
+    lines: Sequence[Line],
+    unchosen: Sequence[str],
+    replaced: str,
+) -> list[Change]:
+    """A list that the project was only shown has been changed from what it would have had."""
+    shown = {hardware.read(hardware.list_as_flags(listed)) for listed in unchosen}
+    own, found = [], []
+    for line in lines:
+        if hardware.read(line.flags) in shown and not line.is_custom_command:
+            found.append(Change(hardware.NAME, line.target, line.source, replaced or "a default"))
+        else:
+            own.append(line)
+    if own:
+        edited = project.assuming_unknown_conditions().built_lines(project.compiled)
+        found += changes(hardware, own, edited)
+    return found
 
 
 def stop_unless_it_may_build(hardware: GpuHardware, tried: Attempt, *, has_native: bool) -> None:

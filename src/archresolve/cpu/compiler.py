@@ -164,6 +164,14 @@ def accepts(compiler: Compiler, flag: str, system: System) -> bool:
     return output.ok and not output.err
 
 
+def spelling_of_native(compiler: Compiler, system: System) -> str:
+    """The flag by which it builds for this machine. POWER's is -mcpu, and a cross one has none."""
+    for flag in ("-march=native", "-mcpu=native"):
+        if system.run([*compiler.command, flag, "-E", "-x", compiler.language, "-"]).ok:
+            return flag
+    return ""
+
+
 class _Trial:
     """Compiles and assembles one instruction of each feature, with every compiler of the build."""
 

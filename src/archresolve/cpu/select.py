@@ -67,7 +67,7 @@ def portable(family: Family, request: CpuRequest, because: str = "", level: str 
     if not because:
         return wanted
     report = warning if request.mode is Mode.NATIVE else note
-    message = f"{because}; building for any {family.describe(wanted.features)} CPU"
+    message = f"{because}, so the CPU flags are those of {family.describe(wanted.features)}"
     notes = (report("cpu-portable", message, _NAME_IT),)
     return Wanted(wanted.features, f"portable: {because}", notes)
 

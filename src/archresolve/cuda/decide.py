@@ -56,6 +56,7 @@ def decide(
             host_compiler=toolchains.new_host_compiler,
             gpus=tuple(gpus),
             is_for_cards=request.mode.detects and bool(gpus),
+            is_portable=request.mode is Mode.PORTABLE or (request.mode.detects and not gpus),
         )
     return plan, [*unidentified, *toolchains.notes, *notes, *toolchains.host.notes]
 

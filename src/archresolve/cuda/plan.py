@@ -19,6 +19,7 @@ class CudaPlan(NamedTuple):
     host_compiler: str = ""  # set where the build has to be told of it
     gpus: tuple[TargetGpu, ...] = ()  # the cards that it is for, where they are known
     is_for_cards: bool = False  # the targets were made for those, and not given as a list
+    is_portable: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.targets)

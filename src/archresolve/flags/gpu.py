@@ -4,10 +4,13 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 
+from ..base.notes import note, some
 from ..resolver.facts import Facts
 from ..resolver.request import Request
 from ..settings.values import Mode
 from .call import Call, Option
+from .line import Line, failing_units, in_units, target_names
+from .protocol import CHOSEN_AT_RUN_TIME, Problem
 
 OWN_OPTION = "set the project's own option for its GPU architectures"
 
@@ -53,3 +56,19 @@ def with_list(call: Call, flags: Sequence[str], names_list: Callable[[Option], b
     rest = [option for option in call.options[first:] if not names_list(option)]
     new = Call.of(flags, is_nvcc=call.is_nvcc).options
     return call.with_options([*call.options[:first], *new, *rest])
+
+
+def for_other_cards(lines: Sequence[Line], vendor: str, cards: Sequence[str]) -> Problem:
+    """For kernels that leave out a card, in a library or program that has others for it."""
+    message = f"some kernels of {target_names(lines)} are not built for {some(cards)}"
+    fix = "nothing to do, if the project chooses that code at run time"
+    said = note("gpu-dispatch", message, fix).about(vendor)
+    return Problem(said, lines, remark=f"not for {some(cards, 2)}, so {CHOSEN_AT_RUN_TIME}")
+
+
+def without_code(lines: Sequence[Line], fails: Callable[[Line], bool]) -> list[Line]:
+    """The lines of each library that has no code for a card. Where most have none, all those."""
+    lacking = list(filter(fails, lines))
+    if 2 * len(lacking) > len(lines):
+        return lacking
+    return in_units(lacking, failing_units(lines, fails))

@@ -13,7 +13,8 @@ from .line import Line
 from .protocol import GpuHardware, Hardware, MarchReaders, Rules
 
 GPUS: tuple[GpuHardware, ...] = (cuda, hip)
-HARDWARE: tuple[Hardware, ...] = (cpu, *GPUS)
+CPU: Hardware = cpu
+HARDWARE: tuple[Hardware, ...] = (CPU, *GPUS)
 
 
 def named(name: str) -> Hardware:

@@ -1,7 +1,7 @@
 """One compile line, whether a build system listed it or it is foreseen from CMake's targets."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ..base.notes import some
@@ -28,6 +28,14 @@ class Line(NamedTuple):
     source_flags: str = ""  # those of this source alone, where they can be told apart
     is_object_library: bool = False
     is_incomplete: bool = False  # one of its response files cannot be read
+    linked_into: tuple[str, ...] = ()  # for an object library, those that take its objects
+    is_gated: bool = False  # by archresolve_cuda_sources(), which leaves out some cards on purpose
+    is_custom_command: bool = False  # CMake's flags do not reach it
+
+    @property
+    def units(self) -> tuple[str, ...]:
+        """The libraries or programs that it is a part of."""
+        return self.linked_into or (self.target,)
 
     @property
     def flags(self) -> str:
@@ -55,3 +63,26 @@ def language_of(source: str) -> str:
 def target_names(lines: Iterable[Line]) -> str:
     """For a message. A line of no known target is named by its source."""
     return some(sorted(line.target or os.path.basename(line.source) for line in lines))
+
+
+def failing_units(lines: Iterable[Line], fails: Callable[[Line], bool]) -> set[str]:
+    """The libraries and programs all of whose lines fail. Where some do, they may be optional."""
+    failing: set[str] = set()
+    others: set[str] = set()
+    for line in lines:
+        if fails(line):
+            failing.update(line.units)
+        else:
+            others.update(line.units)
+    return failing - others
+
+
+def in_units(lines: Iterable[Line], units: set[str]) -> list[Line]:
+    return [line for line in lines if units.intersection(line.units)]
+
+
+def unit_names(lines: Iterable[Line]) -> list[str]:
+    names: set[str] = set()
+    for line in lines:
+        names.update(unit or os.path.basename(line.source) for unit in line.units)
+    return sorted(names)

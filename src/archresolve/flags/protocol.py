@@ -5,6 +5,7 @@ goal and judge them against it. Flags cross this boundary as text, and each kind
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from enum import Enum
 from typing import NamedTuple, Protocol
 
 from ..base.notes import Note, ResolveError
@@ -21,9 +22,24 @@ MarchReader = Callable[[str], Features | None]
 MarchReaders = Callable[[Family], MarchReader]
 
 
+CHOSEN_AT_RUN_TIME = "the project has to choose these at run time"
+
+
+class Effect(Enum):
+    """What a problem means for the machines that the build is for."""
+
+    NONE = "none"
+    UNKNOWN = "unknown"
+    FAILS = "fails"
+
+
 class Problem(NamedTuple):
     note: Note
-    lines: Sequence[Line]
+    lines: Sequence[Line] = ()
+    effect: Effect = Effect.NONE
+    names: Sequence[str] = ()  # of the libraries and programs that have the effect
+    machine: str = ""  # on which they fail
+    remark: str = ""  # a few words beside these lines, which the verdict has in the note's place
 
 
 class EditedCall(NamedTuple):
@@ -57,6 +73,12 @@ class Rules(Protocol):
     def judge_calls(self, lines: Sequence[Line]) -> list[Problem]:
         """For the lines of calls that rewrite_call() has seen."""
 
+    def machines(self, lines: Sequence[Line]) -> str:
+        """What these lines run on if judge() finds nothing, in words. Empty if nothing is known."""
+
+    def built_for(self, line: Line) -> str:
+        """The line's architectures, or its level and features."""
+
     def to_data(self) -> dict[str, object]:
         """As much as judging needs, for JSON."""
 
@@ -73,6 +95,9 @@ class Hardware(Protocol):
 
     def describe(self, flags: str) -> str:
         """What the flags build for, in a few words."""
+
+    def as_written(self, flags: str) -> str:
+        """What the flags say of this hardware, as the project would know it again."""
 
     def flags_of(self, call: Call, language: str) -> str:
         """Those of the call's options that matter here, for a source of that language."""
@@ -91,6 +116,7 @@ class Answer(NamedTuple):
     flags: Sequence[str] = ()  # with other_flags
     other_flags: Sequence[str] = ()  # those that CMake's list cannot spell
     numbers: Sequence[int] = ()  # where architectures have any
+    accepted: Sequence[str] = ()  # all that the compiler takes, oldest first, where it lists them
     reason: str = ""
     toolchain: str = ""  # for people
     compiler: str = ""
@@ -104,7 +130,8 @@ class Place(NamedTuple):
     name: str  # for messages
     line: str = ""  # all the flags of its compile line
     is_project_wide: bool = False  # any other list is there because its code needs it
-    may_be_derived: bool = True  # the project has read our list, or was given it
+    may_be_derived: bool = True  # the project has been shown our list
+    is_beside_others: bool = False  # other parts of the project are known to have other lists
     is_device_linked: bool = False  # by a step that gets only CMake's list
 
 
@@ -139,7 +166,7 @@ class GpuRules(Rules, Protocol):
     def rewrite_list(self, flags: str, listed: str, place: Place) -> NewList:
         """What becomes of the one list that some flags and CMake's property make together.
 
-        Raises ResolveError if the compiler would reject all of it.
+        Raises ResolveError if the compiler rejects it, and no other list could serve.
         """
 
     def lacking(self, flags: str, place: Place) -> NewList:
@@ -148,6 +175,9 @@ class GpuRules(Rules, Protocol):
     def in_place_of_default(self, listed: str) -> str:
         """Our list, with whatever the project's default adds to the same chips."""
 
+    def with_hidden_default(self, cmake_code: str) -> "GpuRules":
+        """For a project whose default our list has hidden, and which can only be read as text."""
+
     def review(self, lines: Sequence[Line]) -> Review | None: ...
 
 
@@ -155,6 +185,7 @@ class GpuHardware(Hardware, Protocol):
     LANGUAGE: str  # CMake's
     OTHER_LANGUAGES: tuple[str, ...]  # those whose sources become kernels by a flag
     SEARCH_VARIABLES: tuple[str, ...]  # the compiler finds its libraries by them
+    COMPILER: str  # the name by which a project looks for it, or calls it in a custom command
     REFINEMENT: str  # a pattern for what a default list may have and ours lacks; empty for none
 
     def rules_for(self, request: Request, facts: Facts, plan: Plan) -> GpuRules | None:

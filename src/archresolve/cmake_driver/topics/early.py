@@ -10,8 +10,10 @@ from ... import resolver
 from ...base.build import Build
 from ...base.notes import Note
 from ...base.system import System
+from ...cpu import compiler
 from ...flags import kinds
 from ...flags.cpu.goal import CpuGoal, cpu_goal
+from ...flags.cpu.options import NATIVE
 from ...flags.protocol import Answer, GpuHardware, GpuRules
 from ...output.projects import torch
 from ...resolver import provisional
@@ -19,7 +21,7 @@ from ...resolver.attempt import Attempt, attempt
 from ...resolver.facts import CPU, REQUIRES
 from ...resolver.request import Request
 from ...settings.values import Mode, Rank, Settings
-from .. import defaults, project_options
+from .. import cmake_code, project_options
 from ..context import Context
 from ..history import Options
 from ..project_options import Goals, ProjectOptions
@@ -47,6 +49,8 @@ class Offer(NamedTuple):
     defines_early: bool = False  # if not, it only replaces `native` and CMake's default
     awaits_default: bool = False  # the project is first to set its own, which may have more
     for_torch: str = ""
+    for_old_torch: str = ""  # before 2.6, its CMake files take no number above 9.0
+    is_chosen: bool = False
 
 
 class Native(NamedTuple):
@@ -85,7 +89,7 @@ def answer(query: Query, system: System) -> Answered:
     goals = Goals(tried.plan, cpu, gpus, request.strict, context.under_pip)
     reply = Reply(
         offers,
-        _native(cpu, query.options),
+        _native(cpu, query.options, tried, system),
         context.users_flags(),
         project_options.for_each_project(query.options, goals, system.env),
         project_options.early_record(query.options),
@@ -139,7 +143,7 @@ def _offer(
     hardware: GpuHardware, rules: GpuRules, query: Query, tried: Attempt, system: System
 ) -> Offer:
     asked = tried.request.gpu(hardware.NAME)
-    offer = Offer(with_cmake_paths(rules.answer), rules.answer.plain)
+    offer = Offer(with_cmake_paths(rules.answer), rules.answer.plain, is_chosen=rules.is_chosen)
     is_a_list = asked.mode is Mode.EXPLICIT
     cmakes_variable = f"CMAKE_{hardware.LANGUAGE}_ARCHITECTURES"
     if is_a_list and asked.chosen_by and asked.chosen_by.origin == cmakes_variable:
@@ -148,15 +152,23 @@ def _offer(
         return offer
     offer = offer._replace(defines_early=True)
     if rules.is_chosen or not system.env.chosen(torch.VARIABLES.get(hardware.NAME, "")):
-        offer = offer._replace(for_torch=torch.for_cmake(hardware.NAME, tried.plan))
+        offer = offer._replace(
+            for_torch=torch.for_cmake(hardware.NAME, tried.plan),
+            for_old_torch=torch.up_to_hopper(tried.plan.cuda) if tried.plan.cuda else "",
+        )
     if is_a_list or query.enabling:
         return offer
-    awaits = defaults.may_have_refined_default(hardware, query.context.source_dir, system)
+    awaits = cmake_code.may_have_refined_default(hardware, query.context.source_dir, system)
     return offer._replace(awaits_default=awaits)
 
 
-def _native(goal: CpuGoal | None, options: Options) -> Native:
-    if goal is None or (CPU in options.users and not goal.is_chosen):
+def _native(goal: CpuGoal | None, options: Options, tried: Attempt, system: System) -> Native:
+    if goal is None:
+        cxx = tried.facts.cxx
+        if cxx is None or tried.request.cpu.mode is Mode.OFF or CPU in tried.failures:
+            return Native()
+        return Native(is_replaced=compiler.spelling_of_native(cxx, system) != NATIVE)
+    if CPU in options.users and not goal.is_chosen:
         return Native()
     replacement = "" if goal.keeps_baseline else " ".join(goal.flags)
     return Native(is_replaced=True, changes_checks=not goal.is_native, replacement=replacement)

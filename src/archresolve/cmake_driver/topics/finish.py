@@ -5,27 +5,28 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ... import resolver
-from ...base.notes import Note, distinct, note
+from ...base.notes import distinct, note
 from ...base.system import System
 from ...cpu import compiler
 from ...cpu.model import Compiler
 from ...resolver.decide import refuse_warnings
 from ...resolver.request import Request
-from .. import called, findcuda, project_options, remembered, unedited
-from ..audit import Record
+from .. import audit, called, config_files, findcuda, project_options, remembered, unedited
+from ..audit_record import BuiltTarget, Record
 from ..context import Context
 from ..exchange import Words
 from ..history import History
-from ..outcome import Outcome, judge
+from ..link_graph import takers_of_objects
+from ..outcome import Outcome
 from ..project import Project
 from ..records import CMakeTarget, Directory, LocatedFlags
 from ..remembered import Inputs
-from ..reply import Answered
+from ..reply import Answered, for_cmake_users
 from ..unedited import Applied
 
 _NO_AUDIT = note(
     "no-audit",
-    "this generator lists no compile lines, so they are not checked before the build",
+    "this generator lists no compile lines, so the verdict is on those that were foreseen",
     "use Ninja or Makefiles, or run `archresolve check` on the result",
 )
 
@@ -55,18 +56,23 @@ def answer(query: Query, system: System) -> Answered:
     context, project = query.context, _project(query, system)
     request = resolver.parse_request(context.settings(system.env), context.build(), system)
     outcome, cxx, checked_for = _apply(project, query, request, system)
-    has_lines, notes = _judge(project, outcome, system)
+    if system.env.is_under_run:
+        outcome.notes += findcuda.notes_under_run(findcuda.lines(project), outcome.expectations)
+    record = _record(project, context, request, outcome, cxx)
+    for_audit = ""
+    if query.can_audit and (outcome.expectations or outcome.problems or outcome.gpus):
+        for_audit = record.dumps()
+    elif outcome.expectations or outcome.problems:
+        lines = project.built_lines(project.compiled) + findcuda.lines(project)
+        foreseen = audit.judge(record, lines, system)
+        if foreseen.text:
+            outcome += Outcome([foreseen.text], [*foreseen.notes, _NO_AUDIT])
+    notes = distinct(outcome.notes)
     if request.strict:
         refuse_warnings(notes)
-
-    record = ""
-    if has_lines and outcome.expectations and query.can_audit:
-        record = _audit_record(project, context, outcome, cxx, notes, strict=request.strict)
-    elif has_lines and outcome.expectations:
-        notes.append(_NO_AUDIT)
     reply = Reply(
-        project.edits(),
-        record,
+        project.edits(keeps_exports=context.is_unedited),
+        for_audit,
         remembered.inputs_of(request, context),
         checked_for,
         context.users_flags(),
@@ -79,7 +85,9 @@ def answer(query: Query, system: System) -> Answered:
 def _project(query: Query, system: System) -> Project:
     flags = [*query.flags, *findcuda.scripts(query.targets, system)]
     configs = query.configs or (query.context.flags.config,)
-    return Project(query.directories, query.targets, flags, query.context.compilers, configs)
+    compilers = query.context.compilers
+    with_targets = config_files.reader(compilers.cxx, system)
+    return Project(query.directories, query.targets, flags, compilers, configs, with_targets)
 
 
 def _apply(project: Project, query: Query, request: Request, system: System) -> Applied:
@@ -98,39 +106,32 @@ def _apply(project: Project, query: Query, request: Request, system: System) -> 
     return applied._replace(outcome=outcome + applied.outcome, cxx=cxx)
 
 
-def _judge(project: Project, outcome: Outcome, system: System) -> tuple[bool, list[Note]]:
-    """Whether anything is built, and every note: those so far, and those on the edited lines."""
-    lines, unlisted = project.built_lines(project.compiled), findcuda.lines(project)
-    notes = list(outcome.notes)
-    if not system.env.is_under_run:
-        notes += judge(outcome.expectations, [*lines, *unlisted])
-    else:  # which is yet to rewrite FindCUDA's lines, and judges them itself
-        notes += judge(outcome.expectations, lines)
-        notes += findcuda.notes_under_run(unlisted, outcome.expectations)
-    return bool(lines or unlisted), distinct(notes)
-
-
-def _audit_record(
-    project: Project,
-    context: Context,
-    outcome: Outcome,
-    cxx: Compiler | None,
-    said: Sequence[Note],
-    *,
-    strict: bool,
-) -> str:
-    is_object_library = {}
-    for target in project.compiled:
-        if target.name in project.built:
-            is_object_library[target.name] = target.type == "OBJECT_LIBRARY"
-    record = Record(
+def _record(
+    project: Project, context: Context, request: Request, outcome: Outcome, cxx: Compiler | None
+) -> Record:
+    built = [project.targets[name] for name in sorted(project.built)]
+    takers = takers_of_objects(built)
+    targets = {}
+    for target in built:
+        if target.directory:
+            linked_into = takers.get(target.name, ()) if target.type == "OBJECT_LIBRARY" else ()
+            is_gated = bool(target.mirrors)
+            targets[target.name] = BuiltTarget(target.type, target.directory, linked_into, is_gated)
+    problems = []
+    for problem in outcome.problems:  # JSON would lose the settings that a fix names
+        cause = for_cmake_users(problem.note, under_pip=context.under_pip)
+        problems.append(problem._replace(note=cause))
+    return Record(
         outcome.expectations,
+        problems,
+        outcome.changes,
+        outcome.gpus,
+        targets,
         cxx,
         context.binary_dir,
-        is_object_library,
-        findcuda.lines(project),
-        [each.key for each in said],
-        strict,
+        context.compilers.is_cross,
+        remembered.how_to_reach(request, context),
+        [each.key for each in outcome.notes],
+        request.strict,
         context.under_pip,
     )
-    return record.dumps()

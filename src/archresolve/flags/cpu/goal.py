@@ -21,13 +21,27 @@ class CpuGoal(NamedTuple):
     keeps_baseline: bool = False  # a distribution's, which gets none of our flags
     compiler_specific: tuple[str, ...] = ()  # of the flags
     exported: tuple[str, ...] = ()  # flags from a tool such as conda; they go the way of `native`
+    is_open: bool = False  # the project keeps its own flags, and no machine is aimed at
 
     def __str__(self) -> str:
-        level = self.family.level_of(self.features)
-        extras = self.family.extras(level, self.features)
+        return self.in_words(self.features)
+
+    @property
+    def machines(self) -> str:
+        if self.is_native:
+            return "this machine's CPU"
+        return self.any_cpu_with(self.features)
+
+    def in_words(self, features: Features) -> str:
+        level = self.family.level_of(features)
+        extras = self.family.extras(level, features)
         if len(extras) > 4:
             return f"{level} with {len(extras)} more features"
-        return self.family.describe(self.features)
+        return self.family.describe(features)
+
+    def any_cpu_with(self, features: Features) -> str:
+        words = self.in_words(features)
+        return f"any CPU that has {words}" if " " in words else f"any {words} CPU"
 
     @property
     def changes_calls(self) -> bool:
@@ -43,6 +57,7 @@ class CpuGoal(NamedTuple):
             "is_native": self.is_native,
             "is_ceiling": self.is_ceiling,
             "keeps_baseline": self.keeps_baseline,
+            "is_open": self.is_open,
         }
 
     @classmethod
@@ -55,6 +70,7 @@ class CpuGoal(NamedTuple):
             is_native=required(data, "is_native", bool),
             is_ceiling=required(data, "is_ceiling", bool),
             keeps_baseline=required(data, "keeps_baseline", bool),
+            is_open=required(data, "is_open", bool),
         )
 
 

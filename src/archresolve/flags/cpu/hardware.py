@@ -1,5 +1,6 @@
 """The CPU as a kind of hardware; flags/protocol.py describes each name."""
 
+import functools
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
@@ -44,6 +45,24 @@ class CpuRules(NamedTuple):
     def judge_calls(self, lines: Sequence[Line]) -> list[Problem]:
         return judge.of_calls(lines, self.goal, self.read_march)
 
+    def machines(self, lines: Sequence[Line]) -> str:
+        goal = self.goal
+        lines = [line for line in lines if options.of_line(line).is_for(goal.family)]
+        if not lines:
+            return ""
+        if goal.is_open:
+            return goal.any_cpu_with(judge.needed_by(lines, goal, self.read_march))
+        return goal.machines
+
+    def built_for(self, line: Line) -> str:
+        own = options.of_line(line)
+        if not own.is_for(self.goal.family):
+            return own.processor
+        features = judge.features_of(own, self.goal.family, self.read_march)
+        if features is None:
+            return own.march
+        return self.goal.in_words(features)
+
     def to_data(self) -> dict[str, object]:
         return self.goal.to_data()
 
@@ -68,6 +87,18 @@ def describe(flags: str) -> str:
     if own.march:
         return f"{own.march} with -m flags"
     return "-m flags"
+
+
+@functools.lru_cache(1024)
+def as_written(flags: str) -> str:
+    own = options.read(flags)
+    words = [own.march]
+    for family in FAMILIES.values():
+        words += own.turned_on(family)
+    words = list(dict.fromkeys(filter(None, words)))
+    if len(words) > 4:
+        words[3:] = [f"and {len(words) - 3} more"]
+    return " ".join(words) or "no CPU flags"
 
 
 def flags_of(call: Call, language: str) -> str:

@@ -1,21 +1,25 @@
 """Judging CPU flags: a line is wrong if its code cannot run, or it ignores the user's choice."""
 
+import functools
 import os
-from collections import Counter
 from collections.abc import Sequence
 
 from ...base.notes import Note, note, setting, some, warning
 from ...cpu.features import Features
-from ..line import HOST_LANGUAGES, Line, target_names
-from ..protocol import MarchReader, Problem
+from ..line import HOST_LANGUAGES, Line, failing_units, in_units, target_names, unit_names
+from ..protocol import CHOSEN_AT_RUN_TIME, Effect, MarchReader, Problem
 from .goal import CpuGoal
 from .options import CpuOptions, of_line
 
 _OWN_OPTION = "set it with the project's own option, or remove the flag"
 
+features_of = functools.lru_cache(1024)(CpuOptions.features)  # most lines have the same flags
+
 
 def of_build(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> list[Problem]:
-    problems = _too_high(lines, goal, read_march)
+    problems = _not_understood(lines, goal, read_march)
+    if not goal.is_open:
+        problems += _too_high(lines, goal, read_march)
     warned: set[Line] = set()
     for problem in problems:
         if problem.note.severity == "warning":
@@ -26,11 +30,24 @@ def of_build(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> l
     return problems
 
 
+def needed_by(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> Features:
+    """What a CPU has to have. A feature that only a part of a library uses may be optional."""
+    by_unit: dict[str, Features] = {}
+    for line in lines:
+        features = features_of(of_line(line), goal.family, read_march) or frozenset()
+        for unit in line.units:
+            by_unit[unit] = by_unit.get(unit, features) & features
+    return frozenset().union(*by_unit.values())
+
+
 def of_calls(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> list[Problem]:
     """A call does not show its library, so flags on most of a build count as on all of one."""
     host_lines = sum(not line.has_kernels for line in lines)
+    is_aimed_at = goal.is_chosen or (goal.is_ceiling and not goal.keeps_baseline)
     problems = []
     for problem in _too_high(lines, goal, read_march):
+        if not is_aimed_at and problem.note.code in ("cpu-dispatch", "cpu-flag-beyond-level"):
+            continue
         if problem.note.severity == "note" and 2 * len(problem.lines) > host_lines:
             problems += _too_high(problem.lines, goal, read_march)
         else:
@@ -44,8 +61,28 @@ def _problem(cause: Note, lines: Sequence[Line]) -> Problem:
     return Problem(cause.about("cpu", target_names(lines)), lines)
 
 
+def _failing(cause: Note, lines: Sequence[Line], names: Sequence[str], goal: CpuGoal) -> Problem:
+    machine = goal.machines.replace("any ", "every ")
+    return _problem(cause, lines)._replace(effect=Effect.FAILS, names=names, machine=machine)
+
+
+def _not_understood(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> list[Problem]:
+    unknown = []
+    for line in lines:
+        own = of_line(line)
+        if own.is_for(goal.family) and features_of(own, goal.family, read_march) is None:
+            unknown.append(line)
+    if not unknown:
+        return []
+    march = of_line(unknown[0]).march
+    message = f"the compiler does not say what {march} (from {target_names(unknown)}) turns on"
+    report = warning if goal.is_chosen else note
+    cause = report("not-seen", message, f"if it rejects that, {_OWN_OPTION}")
+    return [_problem(cause, unknown)._replace(effect=Effect.UNKNOWN, names=unit_names(unknown))]
+
+
 def _excess(options: CpuOptions, goal: CpuGoal, read_march: MarchReader) -> Features:
-    features = options.features(goal.family, read_march) or frozenset()
+    features = features_of(options, goal.family, read_march) or frozenset()
     return features - goal.features
 
 
@@ -64,18 +101,9 @@ def _too_high(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> 
     problems = []
     if native:
         message = f"{target_names(native)} is built with {of_line(native[0]).march}, beyond {goal}"
-        problems.append(_problem(warning("choice-not-reached", message, _OWN_OPTION), native))
-    if goal.is_chosen or (goal.is_ceiling and not goal.keeps_baseline):
-        problems += _above_level(above, lines, goal, read_march)
-    elif goal.is_native and above and len(above) == len(lines):
-        lacks = some(goal.family.ordered(frozenset().union(*excess.values())), 8)
-        message = (
-            f"{_flags_above(above, goal, read_march)} (from {target_names(above)}) will die of "
-            f'"Illegal instruction" on this machine, which lacks {lacks}'
-        )
-        fix = "if it has to run here, " + setting("cpu", "native")
-        problems.append(_problem(warning("cpu-not-covered", message, fix), above))
-    return problems
+        cause = warning("choice-not-reached", message, _OWN_OPTION)
+        problems.append(_failing(cause, native, unit_names(native), goal))
+    return problems + _above_level(above, lines, goal, read_march)
 
 
 def _missed_by_choice(lines: Sequence[Line], goal: CpuGoal) -> list[Problem]:
@@ -103,41 +131,60 @@ def _above_level(
     above: Sequence[Line], lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader
 ) -> list[Problem]:
     """A library or program that is wholly above the level cannot run. A part may be chosen."""
-    with_host_code = {line.target for line in lines if not line.has_kernels}
-
-    def sources_by_target(some_lines: Sequence[Line]) -> Counter[str]:
-        # Flags are seldom passed on to nvcc's host compiler, so kernels do not make a part.
-        counts: Counter[str] = Counter()
-        for line in some_lines:
-            if not line.has_kernels or line.target not in with_host_code:
-                counts[line.target] += 1
-        return counts
-
-    in_all, in_above = sources_by_target(lines), sources_by_target(above)
-    whole, parts, names_of_parts = [], [], set()
-    for line in above:
-        if in_above[line.target] != in_all[line.target]:
-            parts.append(line)
-            names_of_parts.add(os.path.basename(line.source))
-        elif line.is_object_library:
-            parts.append(line)
-            names_of_parts.add(line.target)
-        else:
-            whole.append(line)
-
+    if not above:
+        return []
+    units = _wholly_above(set(above), lines)
+    whole = in_units(above, units)
+    parts = [line for line in above if units.isdisjoint(line.units)]
     problems = []
     if whole:
-        flags = _flags_above(whole, goal, read_march)
-        every = "every source of " if whole[0].target else ""
-        message = f"{every}{target_names(whole)} is built with {flags}, beyond {goal}"
-        fix = f"unless it is only loaded on a CPU that has that, {_OWN_OPTION}"
-        problems.append(_problem(warning("cpu-flag-beyond-level", message, fix), whole))
+        names = sorted(filter(None, units)) or unit_names(whole)
+        cause = _cannot_run(whole, some(names), goal, read_march)
+        problems.append(_failing(cause, whole, names, goal))
     if parts:
+        where = set()
+        for line in parts:
+            where.add(line.target if line.is_object_library else os.path.basename(line.source))
         flags = _flags_above(parts, goal, read_march)
-        message = f"the flags of {some(sorted(names_of_parts), 6)} stay beyond {goal}: {flags}"
+        message = f"the flags of {some(sorted(where), 6)} stay beyond {goal}: {flags}"
         fix = "nothing to do, if the project chooses that code at run time"
-        problems.append(_problem(note("cpu-dispatch", message, fix), parts))
+        problem = _problem(note("cpu-dispatch", message, fix), parts)
+        problems.append(problem._replace(remark=CHOSEN_AT_RUN_TIME))
     return problems
+
+
+def _wholly_above(above: set[Line], lines: Sequence[Line]) -> set[str]:
+    with_host_code: set[str] = set()
+    for line in lines:
+        if not line.has_kernels:
+            with_host_code.update(line.units)
+    counted = []
+    for line in lines:
+        # Flags are seldom passed on to nvcc's host compiler, so kernels do not make a part.
+        is_beside_host_code = line.has_kernels and with_host_code.issuperset(line.units)
+        is_linked_by_nothing = line.is_object_library and not line.linked_into
+        if not is_beside_host_code and not is_linked_by_nothing:
+            counted.append(line)
+    return failing_units(counted or lines, above.__contains__)
+
+
+def _cannot_run(lines: Sequence[Line], names: str, goal: CpuGoal, read_march: MarchReader) -> Note:
+    flags = _flags_above(lines, goal, read_march)
+    if goal.is_native and not goal.is_chosen:
+        excess = (_excess(of_line(line), goal, read_march) for line in lines)
+        lacks = some(goal.family.ordered(frozenset().union(*excess)), 8)
+        message = (
+            f'{flags} (from {names}) will die of "Illegal instruction" on this machine, '
+            f"which lacks {lacks}"
+        )
+        fix = f"if it has to run here, {_OWN_OPTION}"
+        if any(_excess(CpuOptions(of_line(line).march), goal, read_march) for line in lines):
+            fix = "if it has to run here, " + setting("cpu", "native")
+        return warning("cpu-not-covered", message, fix)
+    every = "every source of " if lines[0].target else ""
+    message = f"{every}{names} is built with {flags}, beyond {goal}"
+    fix = f"unless it is only loaded on a CPU that has that, {_OWN_OPTION}"
+    return warning("cpu-flag-beyond-level", message, fix)
 
 
 def _flags_above(lines: Sequence[Line], goal: CpuGoal, read_march: MarchReader) -> str:

@@ -28,6 +28,7 @@ class ProjectCpu(NamedTuple):
     has_native: bool = False
     has_own_flags: bool = False
     march: str = ""  # one that the whole project has
+    uses_eigen: bool = False  # whose types follow the flags, also in a library that is ready-made
 
 
 def as_native(flags: str, sequences: Iterable[Sequence[str]]) -> str:
@@ -44,6 +45,13 @@ def without_native(flags: str) -> str:
         return "" if cpu_options.is_native(flag) or flag == "-mtune=native" else flag
 
     return text.replace(_CPU_OR_TUNING, flags, new)
+
+
+def with_native_as(flags: str, spelling: str) -> str:
+    """With no spelling, the compiler cannot tune for this machine either."""
+    if not spelling:
+        return without_native(flags)
+    return text.replace(_CPU_OR_TUNING, flags, lambda flag: spelling if flag == NATIVE else flag)
 
 
 def without_overridden(flags: str, family: Family, features: Features) -> str:
@@ -121,6 +129,8 @@ def _gets_ours(line: CpuOptions, goal: CpuGoal, project: ProjectCpu) -> bool:
         return _is_replaced(line.march, goal, project)
     if goal.is_chosen:
         return True
+    if project.uses_eigen:
+        return False
     return not project.has_own_flags and not line.has_own_flags(goal.family)
 
 

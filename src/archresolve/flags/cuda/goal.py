@@ -13,6 +13,7 @@ class CudaGoal(NamedTuple):
     targets: CudaTargets  # ours; empty if the toolkit serves none of the cards
     cards: tuple[TargetGpu, ...] = ()  # those that the targets serve, where any are known
     choice: Choice = Choice.NOTHING
+    hidden: CudaTargets = CudaTargets()  # those with a suffix that the project's default may have
 
     @property
     def is_chosen(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from ...base.notes import ResolveError, setting, warning
+from ...base.notes import ResolveError, setting, some, warning
 from ...cuda.limits import Limits
 from ...cuda.model import Driver
 from ...cuda.parse import parse_targets
@@ -13,7 +13,7 @@ from ...resolver.facts import Facts
 from ...resolver.plan import Plan
 from ...resolver.request import Request
 from ..call import Call
-from ..gpu import choice_of
+from ..gpu import Choice, choice_of
 from ..line import Line
 from ..protocol import Answer, EditedCall, MarchReaders, NewList, Place, Problem, Review
 from ..text import is_true
@@ -25,7 +25,8 @@ NAME = "cuda"
 TITLE = LANGUAGE = "CUDA"
 OTHER_LANGUAGES: tuple[str, ...] = ()
 SEARCH_VARIABLES: tuple[str, ...] = ()
-REFINEMENT = ""
+COMPILER = "nvcc"
+REFINEMENT = ""  # with_hidden_default() serves instead
 
 _ONLY_ABOUT_THE_CARD = ("toolkit-too-new", "toolkit-too-old", "gpu-not-supported")
 
@@ -59,7 +60,11 @@ class CudaRules(NamedTuple):
             host_compiler=plan.host_compiler,
         )
         if toolkit := plan.toolkit:
-            answer = answer._replace(toolchain=str(toolkit), compiler=toolkit.compiler)
+            answer = answer._replace(
+                accepted=[target.name for target in sorted(toolkit.targets)],
+                toolchain=str(toolkit),
+                compiler=toolkit.compiler,
+            )
             if toolkit.must_be_announced:
                 answer = answer._replace(root=toolkit.root)
         return answer
@@ -97,6 +102,13 @@ class CudaRules(NamedTuple):
         own = options.of_list(listed) or CudaOptions()
         return rules.with_suffixes_of(own.targets, self.goal).names
 
+    def with_hidden_default(self, cmake_code: str) -> "CudaRules":
+        """A suffix does no harm where it is not needed, so any that the project names is kept."""
+        named = options.suffixed_in(cmake_code)
+        if self.plan.toolkit:
+            named = rules.usable(named, self.plan.toolkit)
+        return self._replace(goal=self.goal._replace(hidden=named))
+
     def runs(self, line: Line) -> bool | None:
         targets = options.of_line(line).targets
         if not targets:
@@ -108,6 +120,18 @@ class CudaRules(NamedTuple):
 
     def judge_calls(self, lines: Sequence[Line]) -> list[Problem]:
         return judge.of_calls(lines, self.goal)
+
+    def machines(self, lines: Sequence[Line]) -> str:
+        if self.goal.wanted and self.goal.choice is not Choice.KEYWORD:
+            return some(card.label for card in self.goal.wanted)
+        if chips := judge.served_by(lines):
+            return some((f"sm_{chip.number}" for chip in chips), 12)
+        if all(options.of_line(line).keyword.startswith("all") for line in lines):
+            return "every GPU that the toolkit knows"
+        return ""
+
+    def built_for(self, line: Line) -> str:
+        return str(options.of_line(line)._replace(targets=options.held_by(line)))
 
     def review(self, lines: Sequence[Line]) -> Review | None:
         main = judge.main_lines(lines, self.goal)
@@ -160,6 +184,10 @@ def is_for(line: Line) -> bool:
 
 def describe(flags: str) -> str:
     return str(options.read(flags))
+
+
+def as_written(flags: str) -> str:
+    return describe(flags) if options.read(flags) else "no list"
 
 
 def takes(call: Call) -> bool:

@@ -81,6 +81,15 @@ def of_line(line: Line) -> CudaOptions:
     return read(line.flags)
 
 
+def held_by(line: Line) -> CudaTargets:
+    """The code that the line's output has. A .ptx or .cubin file has only its own kind."""
+    targets, output = of_line(line).targets, output_of(line.flags)
+    if output is Output.OBJECT:
+        return targets
+    is_cubin = output is Output.CUBIN
+    return CudaTargets(each._replace(machine_code=is_cubin, ptx=not is_cubin) for each in targets)
+
+
 @functools.lru_cache(256)
 def of_list(listed: str) -> CudaOptions | None:
     """From CMake's property. None for OFF, and for a word that only the project knows."""
@@ -90,6 +99,12 @@ def of_list(listed: str) -> CudaOptions | None:
         return CudaOptions(parse_targets(listed))
     except InputError:
         return None
+
+
+def suffixed_in(cmake_code: str) -> CudaTargets:
+    """Each `a` or `f` target that the code names: 90a-real, sm_100f or 9.0a, but not gfx90a."""
+    found = re.findall(r"(?:(?<![\w.-])|sm_|compute_)([0-9]{1,2})\.?([0-9][af])\b", cmake_code)
+    return known_targets(sorted({major + rest for major, rest in found if int(major) >= 9}))
 
 
 def is_cuda(line: Line) -> bool:

@@ -34,7 +34,7 @@ class Rewritten(NamedTuple):
 
 
 def rewrite(own: CudaOptions, goal: CudaGoal, toolkit: Toolkit, place: Place) -> Rewritten:
-    """Raises ResolveError if the toolkit would reject all that is left."""
+    """Raises ResolveError if the toolkit rejects a list that has only `a` and `f` targets."""
     result = _rewrite(own, goal, toolkit, place)
     output = output_of(place.line)
     if output is Output.OBJECT:
@@ -49,19 +49,50 @@ def rewrite(own: CudaOptions, goal: CudaGoal, toolkit: Toolkit, place: Place) ->
 
 def _rewrite(own: CudaOptions, goal: CudaGoal, toolkit: Toolkit, place: Place) -> Rewritten:
     if not own or (own.is_native and not own.targets):
-        return Rewritten(goal.targets, is_ours=True)
+        return _with_hidden_suffixes(goal.targets, goal)
     listed = spelled_out(own, goal, toolkit)
     if _is_derived(listed, goal, place):
-        return Rewritten(with_suffixes_of(listed, goal), is_ours=True)
+        return _with_hidden_suffixes(with_suffixes_of(listed, goal), goal)
     if place.is_project_wide and goal.choice is Choice.LIST:
-        return Rewritten(goal.targets, notes=_lost_suffixes(listed, goal, place), is_ours=True)
+        notes = _lost_suffixes(listed, goal, f"{listed} (from {place.name})")
+        return Rewritten(goal.targets, notes=notes, is_ours=True)
     if place.is_project_wide and goal.choice is Choice.KEYWORD:
         return Rewritten(with_suffixes_of(listed, goal), is_ours=True)
-    if goal.choice in (Choice.CARDS, Choice.LIST):
+    if _is_ptx_on_purpose(listed, place):
+        result = Rewritten(listed)
+    elif goal.choice in (Choice.CARDS, Choice.LIST):
         result = _narrowed(listed, goal, toolkit, place)
     else:
         result = Rewritten(_widened(listed, goal, toolkit))
-    return _without_rejected(result, toolkit, place)
+    if place.is_project_wide and place.may_be_derived and listed.sms == goal.targets.sms:
+        result = result._replace(targets=_with_hidden_suffixes(result.targets, goal).targets)
+    return _without_rejected(result, goal, toolkit, place)
+
+
+def _is_ptx_on_purpose(listed: CudaTargets, place: Place) -> bool:
+    """As for one library that a newer compiler gets wrong, and that the driver is to compile."""
+    return place.is_beside_others and not any(target.machine_code for target in listed)
+
+
+def _with_hidden_suffixes(ours: CudaTargets, goal: CudaGoal) -> Rewritten:
+    """Our list, with the form of each chip that the project's own default may have had."""
+    if not goal.hidden:
+        return Rewritten(ours, is_ours=True)
+    if goal.choice is Choice.LIST:  # which is never changed
+        plain = CudaTargets(each for each in goal.hidden if not _has_suffix_for(each, ours))
+        return Rewritten(ours, notes=_lost_suffixes(plain, goal, "a default"), is_ours=True)
+    targets = []
+    for target in ours:
+        forms = [each for each in goal.hidden if each.machine_code_runs_on(target.capability)]
+        if forms and target.machine_code and not target.suffix:
+            best = max(forms, key=lambda each: (each.capability, each.suffix))
+            target = best._replace(ptx=target.ptx)
+        targets.append(target)
+    return Rewritten(_with_plain_ptx(targets, goal), is_ours=True)
+
+
+def _has_suffix_for(target: CudaTarget, listed: CudaTargets) -> bool:
+    return any(each.suffix and each.capability == target.capability for each in listed)
 
 
 def spelled_out(own: CudaOptions, goal: CudaGoal, toolkit: Toolkit) -> CudaTargets:
@@ -97,7 +128,11 @@ def with_suffixes_of(listed: CudaTargets, goal: CudaGoal) -> CudaTargets:
             result += theirs
         else:
             result.append(ours)
-    # PTX with a suffix runs on no later card, and a broad list is meant to.
+    return _with_plain_ptx(result, goal)
+
+
+def _with_plain_ptx(result: list[CudaTarget], goal: CudaGoal) -> CudaTargets:
+    """PTX with a suffix runs on no later card, and a broad list is meant to."""
     is_broad = goal.choice is Choice.KEYWORD or not goal.wanted
     plain = [t for t in result if t.suffix is Suffix.PLAIN and t.capability.is_mainstream]
     if is_broad and plain and not any(target.ptx for target in plain):
@@ -105,7 +140,7 @@ def with_suffixes_of(listed: CudaTargets, goal: CudaGoal) -> CudaTargets:
     return CudaTargets.merged(result)
 
 
-def _lost_suffixes(listed: CudaTargets, goal: CudaGoal, place: Place) -> tuple[Note, ...]:
+def _lost_suffixes(listed: CudaTargets, goal: CudaGoal, replaced: str) -> tuple[Note, ...]:
     names = {target.name for target in goal.targets}
     lost = []
     for target in listed:
@@ -115,7 +150,7 @@ def _lost_suffixes(listed: CudaTargets, goal: CudaGoal, place: Place) -> tuple[N
     if not lost:
         return ()
     message = (
-        f"{goal.targets} replaces {listed} (from {place.name}), and so loses {some(lost)}\n"
+        f"{goal.targets} replaces {replaced}, and so loses {some(lost)}\n"
         "Kernels that need the suffix may not compile, or may do nothing."
     )
     return (warning("suffix-lost", message, f"add {some(lost)} to your list").about("cuda", *lost),)
@@ -178,14 +213,19 @@ def _below_the_projects(listed: CudaTargets, card: TargetGpu, place: Place) -> N
     return warning("gpu-older-than-project", message, fix).about("cuda", card.label)
 
 
-def _without_rejected(result: Rewritten, toolkit: Toolkit, place: Place) -> Rewritten:
+def _without_rejected(
+    result: Rewritten, goal: CudaGoal, toolkit: Toolkit, place: Place
+) -> Rewritten:
     accepted = usable(result.targets, toolkit)
     rejected = [target for target in result.targets if target not in accepted]
     if not rejected:
         return result
     cause = messages.rejected(rejected[0], place.name, toolkit)
+    if not accepted and all(target.suffix for target in rejected):
+        raise ResolveError(cause)  # such kernels compile for nothing else
     if not accepted:
-        raise ResolveError(cause._replace(fix=setting("cuda", "native") + ", or " + cause.fix))
+        accepted = goal.targets
+        result = result._replace(is_ours=True)
     names = some(target.name for target in rejected)
     message = f"{toolkit} cannot build {names} (from {place.name}); building {accepted}"
     dropped = note("target-dropped", message, cause.fix).about("cuda", names)

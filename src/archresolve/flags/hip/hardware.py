@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from ...base.notes import ResolveError
+from ...base.notes import ResolveError, some
 from ...hip.plan import HipPlan
 from ...hip.targets import HipTargets
 from ...resolver.facts import Facts
@@ -22,6 +22,7 @@ NAME = "hip"
 TITLE = LANGUAGE = "HIP"
 OTHER_LANGUAGES: tuple[str, ...] = ("CXX",)  # with hip::device, or with hipcc as the C++ compiler
 SEARCH_VARIABLES: tuple[str, ...] = ("ROCM_PATH",)
+COMPILER = "hipcc"
 REFINEMENT = r":(xnack|sramecc)[+-]"
 
 
@@ -74,6 +75,10 @@ class HipRules(NamedTuple):
     def in_place_of_default(self, listed: str) -> str:
         return str(rules.with_modes_of(options.of_list(listed).targets, self.goal.targets))
 
+    def with_hidden_default(self, cmake_code: str) -> "HipRules":
+        """Code for the wrong mode does not run, so only a default that was really set counts."""
+        return self
+
     def runs(self, line: Line) -> bool | None:
         return judge.runs(options.of_line(line), self.goal)
 
@@ -81,7 +86,17 @@ class HipRules(NamedTuple):
         return judge.of_build(lines, self.goal)
 
     def judge_calls(self, lines: Sequence[Line]) -> list[Problem]:
-        return self.judge(lines)
+        return [problem for problem in self.judge(lines) if not problem.remark]
+
+    def machines(self, lines: Sequence[Line]) -> str:
+        if any(self.runs(line) is None for line in lines):
+            return ""
+        if self.goal.cards and not self.goal.is_a_list:
+            return some(map(str, self.goal.cards))
+        return some(judge.served_by(lines), 6)
+
+    def built_for(self, line: Line) -> str:
+        return str(options.of_line(line))
 
     def review(self, lines: Sequence[Line]) -> Review | None:
         own = judge.main_list(lines)
@@ -119,6 +134,10 @@ def is_for(line: Line) -> bool:
 
 def describe(flags: str) -> str:
     return str(options.read(flags))
+
+
+def as_written(flags: str) -> str:
+    return describe(flags) if options.read(flags) else "no list"
 
 
 def takes(call: Call) -> bool:

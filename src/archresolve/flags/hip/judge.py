@@ -3,18 +3,27 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ...base.notes import setting, warning
+from ...base.notes import setting, some, warning
 from ...hip.decide import coverage
-from ..gpu import OWN_OPTION
-from ..line import Line, target_names
-from ..protocol import Problem
+from ..gpu import OWN_OPTION, for_other_cards, without_code
+from ..line import Line, target_names, unit_names
+from ..protocol import Effect, Problem
 from .goal import HipGoal
 from .options import HipOptions, is_hip, of_line
 
 
 def of_build(lines: Sequence[Line], goal: HipGoal) -> list[Problem]:
     lines = list(filter(is_hip, lines))
-    return _missed(lines, goal) or _uncovered(lines, goal)
+    return _missed(lines, goal) + _uncovered(lines, goal)
+
+
+def served_by(lines: Sequence[Line]) -> list[str]:
+    """The chips that the lines name, and that every library or program runs on."""
+    chips: dict[str, None] = {}
+    for own in dict.fromkeys(map(of_line, lines)):
+        for target in own.targets:
+            chips.update(dict.fromkeys(target.chips))
+    return [chip for chip in chips if not _lines_that_fail(chip, lines)]
 
 
 def main_list(lines: Sequence[Line]) -> HipOptions:
@@ -37,7 +46,8 @@ def _missed(lines: Sequence[Line], goal: HipGoal) -> list[Problem]:
     own, names = of_line(missed[0]), target_names(missed)
     built = str(own) if own.unknown else f"HIP's {own}"
     message = f"{names} is built for {built}, and not for {goal.targets}"
-    return [Problem(warning("choice-not-reached", message, OWN_OPTION).about("hip", names), missed)]
+    cause = warning("choice-not-reached", message, OWN_OPTION).about("hip", names)
+    return [Problem(cause, missed, Effect.UNKNOWN, unit_names(missed))]
 
 
 def _is_missed(own: HipOptions, goal: HipGoal) -> bool:
@@ -50,14 +60,27 @@ def _is_missed(own: HipOptions, goal: HipGoal) -> bool:
 
 
 def _uncovered(lines: Sequence[Line], goal: HipGoal) -> list[Problem]:
-    judged = [line for line in lines if runs(of_line(line), goal) is not None]
-    if not judged:
-        return []
-    main = main_list(judged)
-    origin = target_names(line for line in judged if of_line(line) == main)
-    failing = [line for line in judged if not runs(of_line(line), goal)]
+    lines = [line for line in lines if runs(of_line(line), goal) is not None]
     fix: str = OWN_OPTION
     if goal.targets and not goal.is_a_list:
         fix += ", or " + setting("hip", f"'{goal.targets}'")
-    notes = coverage(main.targets, origin, goal.wanted)
-    return [Problem(each._replace(fix=fix).about("hip"), failing) for each in notes]
+    problems = []
+    others = {line for line in lines if not runs(of_line(line), goal)}
+    for card in goal.wanted:
+        if failing := _lines_that_fail(card.gfx, lines):
+            others.difference_update(failing)
+            names = unit_names(failing)
+            [cause] = coverage(main_list(failing).targets, some(names), [card])
+            cause = cause._replace(fix=fix).about("hip")
+            problems.append(Problem(cause, failing, Effect.FAILS, names, str(card)))
+    if others:
+        cards = []
+        for card in goal.wanted:
+            if not all(of_line(line).targets.serve(card.gfx) for line in others):
+                cards.append(str(card))
+        problems.append(for_other_cards([line for line in lines if line in others], "hip", cards))
+    return problems
+
+
+def _lines_that_fail(chip: str, lines: Sequence[Line]) -> list[Line]:
+    return without_code(lines, lambda line: not of_line(line).targets.serve(chip))

@@ -1,7 +1,6 @@
 """What archresolve knows of one project."""
 
-from collections.abc import Callable, Iterator, Mapping
-from types import MappingProxyType
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...cpu.plan import CpuPlan
@@ -12,6 +11,14 @@ from ...resolver.plan import Plan
 Options = Mapping[str, str]
 
 
+class Spelling(NamedTuple):
+    """Options for the versions of a project that have a line which matches, in one of its files."""
+
+    options: Options
+    file: str = ""  # from the folder of its project(); empty for any version
+    pattern: str = ""  # as CMake reads a regular expression
+
+
 class Choice(NamedTuple):
     """How a project chooses for one kind of hardware."""
 
@@ -19,19 +26,21 @@ class Choice(NamedTuple):
     group: str
     switch: str = ""
     environment: str = ""
-    options: Options = MappingProxyType({})  # for the plan
+    spellings: Sequence[Spelling] = ()  # for the plan; the first that suits the project counts
     has_too_many: bool = False  # the plan has more architectures than the project takes
+    hides_cmakes_list: bool = False
 
 
 class Entry(NamedTuple):
     """A group is a regular expression for every option by which a user could make that choice."""
 
     name: str  # in its project()
-    cuda: Callable[[CudaPlan], Options] | None = None
+    cuda: Callable[[CudaPlan], Options | Sequence[Spelling]] | None = None
     cuda_group: str = ""
     cuda_switch: str = ""  # the option that turns CUDA on; empty if it cannot be read that early
     cuda_environment: str = ""  # a variable of the group that is read from the environment
     takes_one_architecture: bool = False
+    prefers_cmakes_list: bool = False  # to its own option, and misreads it; so it is shown none
     hip: Callable[[HipPlan], Options] | None = None
     hip_group: str = ""
     hip_switch: str = ""
@@ -45,18 +54,28 @@ class Entry(NamedTuple):
             choice = Choice("cuda", self.cuda_group, self.cuda_switch, self.cuda_environment)
             if plan and plan.cuda:
                 has_too_many = self.takes_one_architecture and len(plan.cuda.sms) > 1
-                choice = choice._replace(options=self.cuda(plan.cuda), has_too_many=has_too_many)
+                choice = choice._replace(
+                    spellings=_spellings(self.cuda(plan.cuda)),
+                    has_too_many=has_too_many,
+                    hides_cmakes_list=self.prefers_cmakes_list,
+                )
             yield choice
         if self.hip:
             choice = Choice("hip", self.hip_group, self.hip_switch)
             if plan and plan.hip:
-                choice = choice._replace(options=self.hip(plan.hip))
+                choice = choice._replace(spellings=_spellings(self.hip(plan.hip)))
             yield choice
         if self.cpu:
             choice = Choice("cpu", self.cpu_group)
             if plan and plan.cpu.family:
-                choice = choice._replace(options=self.cpu(plan.cpu))
+                choice = choice._replace(spellings=_spellings(self.cpu(plan.cpu)))
             yield choice
+
+
+def _spellings(given: Options | Sequence[Spelling]) -> Sequence[Spelling]:
+    if not isinstance(given, Mapping):
+        return given
+    return [Spelling(given)] if given else []
 
 
 def plain_numbers(cuda: CudaPlan) -> str:

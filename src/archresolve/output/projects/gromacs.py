@@ -1,7 +1,8 @@
 """GROMACS."""
 
 from ...cpu.plan import CpuPlan
-from .entry import Entry, Options
+from ...cuda.plan import CudaPlan
+from .entry import Entry, Options, Spelling
 
 # The first that the CPU has. ARM_SVE would also need the length of the target's vectors.
 _SIMD = {
@@ -14,6 +15,17 @@ _SIMD = {
 }
 
 
+def _cuda(cuda: CudaPlan) -> list[Spelling]:
+    before_2026 = {
+        "GMX_CUDA_TARGET_SM": ";".join(each.name for each in cuda.targets if each.machine_code),
+        "GMX_CUDA_TARGET_COMPUTE": ";".join(each.name for each in cuda.targets if each.ptx),
+    }
+    return [
+        Spelling(before_2026, "cmake/gmxManageNvccConfig.cmake", "list [$]{GMX_CUDA_TARGET_SM}"),
+        Spelling({"GMX_CUDA_ARCHITECTURES": cuda.targets.names}),
+    ]
+
+
 def _cpu(cpu: CpuPlan) -> Options:
     fitting = (name for name, needs in _SIMD.items() if cpu.feature_set.issuperset(needs.split()))
     return {"GMX_SIMD": next(fitting, "None")}
@@ -21,7 +33,7 @@ def _cpu(cpu: CpuPlan) -> Options:
 
 ENTRY = Entry(
     "Gromacs",
-    lambda cuda: {"GMX_CUDA_ARCHITECTURES": cuda.targets.names},
+    _cuda,
     cuda_group="GMX_CUDA_(ARCHITECTURES|TARGET_SM|TARGET_COMPUTE)",
     cuda_switch="GMX_GPU",
     cpu=_cpu,

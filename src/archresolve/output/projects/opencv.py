@@ -34,6 +34,7 @@ ENTRY = Entry(
     _cuda,
     cuda_group="CUDA_(ARCH_BIN|ARCH_PTX|GENERATION)",
     cuda_switch="WITH_CUDA",
+    prefers_cmakes_list=True,
     cpu=_cpu,
     cpu_group="CPU_BASELINE(_REQUIRE|_DISABLE)?",
     detects_cpu=False,

@@ -1,13 +1,25 @@
 """The projects whose entries take a few lines."""
 
+from collections.abc import Sequence
+
 from ...cpu.plan import CpuPlan
 from ...cpu.x86 import X86_64
 from ...cuda.plan import CudaPlan
 from ...cuda.targets import Capability, CudaTarget, CudaTargets, Suffix
-from .entry import Entry, Options, as_cmake_list, on_or_off, plain_numbers
+from .entry import Entry, Options, Spelling, as_cmake_list, on_or_off, plain_numbers
 from .torch import spell
 
 _HOPPER = Capability(9, 0)
+# The first that the CPU has.
+_OPENBLAS_TARGETS = {
+    "SKYLAKEX": "avx512f avx512bw avx512cd avx512dq avx512vl",
+    "HASWELL": "avx2 fma",
+    "SANDYBRIDGE": "avx",
+    "NEHALEM": "sse4.2",
+    "PRESCOTT": "sse3",
+    "GENERIC": "sse2",
+    "ARMV8": "simd",
+}
 
 
 def _cutlass(cuda: CudaPlan) -> Options:
@@ -36,6 +48,34 @@ def _ctranslate2(cuda: CudaPlan) -> Options:
     return {"CUDA_ARCH_LIST": ";".join(map(spell, targets))}
 
 
+def _lammps(cuda: CudaPlan) -> Options:
+    """Its GPU package builds for one architecture, or else for all that the toolkit has."""
+    if len(cuda.targets) > 1:
+        return {}
+    return {"GPU_ARCH": f"sm_{cuda.targets[0].name}", "CUDA_BUILD_MULTIARCH": "OFF"}
+
+
+def _openblas(cpu: CpuPlan) -> Options:
+    for name, needs in _OPENBLAS_TARGETS.items():
+        if cpu.feature_set.issuperset(needs.split()):
+            return {"TARGET": name}
+    return {}
+
+
+def _paddle_cuda(cuda: CudaPlan) -> list[Spelling]:
+    """`portable` ends at the newest architecture that this version knows, or it would stop."""
+
+    def options(sms: Sequence[int]) -> Options:
+        return {"CUDA_ARCH_NAME": "Manual", "CUDA_ARCH_BIN": ";".join(map(str, sms))}
+
+    sms, spellings = cuda.targets.sms, []
+    if cuda.is_portable:
+        for count in range(len(sms), 0, -1):
+            known = f"paddle_known_gpu_archs.* {sms[count - 1]}[^0-9]"
+            spellings.append(Spelling(options(sms[:count]), "cmake/cuda.cmake", known))
+    return [*spellings, Spelling(options(sms))]
+
+
 def _paddle_cpu(cpu: CpuPlan) -> Options:
     return {"WITH_AVX": on_or_off("avx" in cpu.feature_set)} if cpu.family is X86_64 else {}
 
@@ -49,9 +89,11 @@ ENTRIES = (
     ),
     Entry("ctranslate2", _ctranslate2, cuda_group="CUDA_ARCH_LIST", cuda_switch="WITH_CUDA"),
     Entry("CUTLASS", _cutlass, cuda_group="CUTLASS_NVCC_ARCHS(_ENABLED)?"),
+    Entry("lammps", _lammps, cuda_group="GPU_ARCH|CUDA_BUILD_MULTIARCH", cuda_switch="GPU_API"),
+    Entry("OpenBLAS", cpu=_openblas, cpu_group="TARGET"),
     Entry(
         "paddle",
-        lambda cuda: {"CUDA_ARCH_NAME": "Manual", "CUDA_ARCH_BIN": plain_numbers(cuda)},
+        _paddle_cuda,
         cuda_group="CUDA_ARCH_(NAME|BIN)",
         cpu=_paddle_cpu,
         cpu_group="WITH_AVX",
@@ -64,4 +106,5 @@ ENTRIES = (
     ),
     # It discards GPU_COMPUTE_VER wherever CMake's own variable is defined.
     Entry("xgboost", as_cmake_list, cuda_group="GPU_COMPUTE_VER", cuda_switch="USE_CUDA"),
+    Entry("xmrig-cuda", lambda cuda: {"CUDA_ARCH": plain_numbers(cuda)}, cuda_group="CUDA_ARCH"),
 )

@@ -3,12 +3,14 @@
 from ...base.notes import Note, note, some, warning
 from ...cuda.limits import best_for
 from ...cuda.plan import CudaPlan
-from ...cuda.targets import CudaTarget, CudaTargets, Suffix
+from ...cuda.targets import Capability, CudaTarget, CudaTargets, Suffix
 from ...cuda.torch import Torch
 from ...resolver.plan import Plan
 
 # By GPU vendor. torch's CMake files read nothing else, and have no project() to be known by.
 VARIABLES = {"cuda": "TORCH_CUDA_ARCH_LIST", "hip": "PYTORCH_ROCM_ARCH"}
+
+_HOPPER = Capability(9, 0)
 
 
 def for_cmake(vendor: str, plan: Plan) -> str:
@@ -26,6 +28,14 @@ def arch_list(cuda: CudaPlan, torch: Torch | None = None) -> str:
     nearest = (_nearest(target, cuda, torch) for target in wanted) if torch else wanted
     # torch cannot say "PTX alone"; the machine code that comes with it does no harm.
     return ";".join(map(spell, CudaTargets.merged(filter(None, nearest))))
+
+
+def up_to_hopper(cuda: CudaPlan) -> str:
+    """For a copy of FindCUDA that takes one digit before the dot. Later cards get PTX."""
+    targets = []
+    for target in _wanted(cuda):
+        targets.append(target if target.capability <= _HOPPER else CudaTarget(_HOPPER))
+    return ";".join(map(spell, CudaTargets.merged(targets)))
 
 
 def notes_on_list(cuda: CudaPlan, torch: Torch | None) -> list[Note]:

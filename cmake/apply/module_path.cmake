@@ -1,0 +1,21 @@
+# include(ArchResolve) works in any file of the project, and no other file sees our folder.
+
+function(_archresolve_on_module_path variable access value file)
+    if(NOT access MATCHES "READ_ACCESS$" OR NOT EXISTS "${file}")
+        return()
+    endif()
+    get_property(is_known GLOBAL PROPERTY "_ArchResolve_NAMED_IN_${file}" SET)
+    get_property(lines GLOBAL PROPERTY "_ArchResolve_NAMED_IN_${file}")
+    if(NOT is_known)
+        set(include "[Ii][Nn][Cc][Ll][Uu][Dd][Ee] *\\( *\"?ArchResolve")
+        file(STRINGS "${file}" lines REGEX "^[^#]*${include}" LIMIT_COUNT 1)
+        set_property(GLOBAL PROPERTY "_ArchResolve_NAMED_IN_${file}" "${lines}")
+    endif()
+    get_filename_component(modules "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" DIRECTORY)
+    if(lines AND NOT modules IN_LIST value)
+        list(APPEND value "${modules}")
+        set(${variable} "${value}" PARENT_SCOPE)
+    endif()
+endfunction()
+
+variable_watch(CMAKE_MODULE_PATH _archresolve_on_module_path)

@@ -1,0 +1,128 @@
+"""The block that closes a build's messages: whether the result will run, and what was changed."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ..base.notes import Note, some
+from . import kinds
+from .line import Line, target_names
+from .protocol import Effect, Hardware, Problem, Rules
+
+_MOST_ROWS = 5  # for one kind of hardware
+
+# What the project had on a line that was changed, for the hardware of that name. Otherwise empty.
+Before = Callable[[str, Line], str]
+
+
+class Judged(NamedTuple):
+    rules: Rules
+    lines: Sequence[Line]
+    problems: Sequence[Problem]
+
+
+class Verdict(NamedTuple):
+    text: str  # empty if nothing is built
+    notes: Sequence[Note]
+
+
+class _Row(NamedTuple):
+    kind: str
+    built_for: str
+    files: int
+    remarks: str
+
+
+def verdict(judged: Sequence[Judged], others: Sequence[Problem], before: Before) -> Verdict:
+    """``others`` are the problems that no line shows, such as a part that was not seen."""
+    problems = list(others)
+    machines, rows = [], []
+    for hardware in (*kinds.GPUS, kinds.CPU):
+        parts = [each for each in judged if each.rules.name == hardware.NAME]
+        for part in parts:
+            problems += part.problems
+            if shown := _shown(hardware, part.lines):
+                machines.append(part.rules.machines(shown))
+        rows += _rows(hardware, parts, before)
+    notes = [problem.note for problem in problems if not problem.remark]
+    if not rows and all(problem.effect is Effect.NONE for problem in problems):
+        return Verdict("", notes)
+    opening = _opening(problems, " and ".join(dict.fromkeys(filter(None, machines))))
+    return Verdict("\n".join([opening, *_table(rows)]), notes)
+
+
+def _opening(problems: Sequence[Problem], machines: str) -> str:
+    failing = [problem for problem in problems if problem.effect is Effect.FAILS]
+    unknown = [problem for problem in problems if problem.effect is Effect.UNKNOWN]
+    if failing:
+        where = " or ".join(dict.fromkeys(problem.machine for problem in failing))
+        return f"will not run on {where}: {_names(failing)}"
+    if unknown:
+        return f"cannot tell what {_names(unknown)} will run on"
+    if not machines:
+        return "cannot tell what the result will run on"
+    return f"building for {machines}"
+
+
+def _names(problems: Sequence[Problem]) -> str:
+    names: list[str] = []
+    for problem in problems:
+        names += problem.names
+    return some(names)
+
+
+def _shown(hardware: Hardware, lines: Sequence[Line]) -> Sequence[Line]:
+    """Kernels have a host side, which is shown only where there is no other code for the CPU."""
+    own = kinds.lines_for(hardware, lines)
+    if not own and hardware is kinds.CPU:
+        return [line for line in lines if not line.is_custom_command]
+    return own
+
+
+def _rows(hardware: Hardware, parts: Sequence[Judged], before: Before) -> list[_Row]:
+    alike = defaultdict(list)
+    for rules, lines, problems in parts:
+        remarks: dict[Line, str] = {}
+        for problem in problems:
+            if problem.remark:
+                remarks.update(
+                    dict.fromkeys(problem.lines, f"{problem.remark} [{problem.note.code}]")
+                )
+        for line in _shown(hardware, lines):
+            alike[rules.built_for(line), remarks.get(line, "")].append(line)
+    groups = sorted(alike.items(), key=lambda group: (bool(group[0][1]), -len(group[1])))
+
+    rows: list[_Row] = []
+    for (built_for, remark), lines in groups[:_MOST_ROWS]:
+        kind, words = "CPU" if hardware is kinds.CPU else "GPU", ""
+        if rows:
+            kind, words = "", f", in {_where(lines, groups[0][1])}"
+        had = Counter(filter(None, (before(hardware.NAME, line) for line in lines)))
+        if had and not remark:
+            words += f"; the project had {some((text for text, _ in had.most_common()), 2)}"
+        if remark:
+            written = some((hardware.as_written(line.flags) for line in lines), 2)
+            words += f", with {written}; {remark}" if written != built_for else f"; {remark}"
+        rows.append(_Row(kind, built_for, len(lines), words))
+    if rest := groups[_MOST_ROWS:]:
+        rows.append(_Row("", f"{len(rest)} others", sum(len(lines) for _, lines in rest), ""))
+    return rows
+
+
+def _where(lines: Sequence[Line], commonest: Sequence[Line]) -> str:
+    """By their targets, unless those are also in the first row."""
+    if {line.target for line in lines}.isdisjoint(line.target for line in commonest):
+        return target_names(lines)
+    return some(sorted(os.path.basename(line.source) for line in lines), 3)
+
+
+def _table(rows: Sequence[_Row]) -> list[str]:
+    # One long list of architectures would push every other row to the right.
+    width = max((len(row.built_for) for row in rows if len(row.built_for) <= 24), default=0)
+    digits = max((len(str(row.files)) for row in rows), default=0)
+    lines = []
+    for kind, built_for, files, remarks in rows:
+        noun = "file" if files == 1 else "files"
+        lines.append(f"  {kind:3}  {built_for:{width}}  {files:{digits}} {noun}{remarks}")
+    return lines
