@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..base.notes import Note, note
 from ..base.system import System
 from ..flags.line import Line
+from ..flags.protocol import GpuHardware, GpuRules, Place
 from .outcome import Expectation
 from .project import Project
 from .records import CMakeTarget, LocatedFlags, Scope
@@ -46,6 +47,23 @@ def line_of(path: str, script: str, config: str) -> list[Line]:
     variables = rf"(?:{_VARIABLES})(?:_{re.escape(config.upper())})?"
     flags = " ".join(re.findall(rf"^set\({variables} (.*)\)", script, re.M))
     return [Line(named[1], named[2], "CUDA", flags, is_custom_command=True)]
+
+
+def mend_rejected(project: Project, hardware: GpuHardware, rules: GpuRules) -> list[Note]:
+    """A list that works is left, since a device link has its own copy, which cannot be changed."""
+    notes: list[Note] = []
+    for location, script in project.flags_at.items():
+        if location.scope is not Scope.FILE or location.owner not in project.built:
+            continue
+        for line in line_of(location.source, script, project.config):
+            if rules.is_rejected(line.flags):
+                place = Place(f"the flags of {location.owner}", line.flags, is_device_linked=True)
+                new = rules.rewrite_list(line.flags, "", place)
+                project.flags_at[location] = hardware.with_list(
+                    script, new.flags, is_cmake_list=True
+                )
+                notes += new.notes
+    return notes
 
 
 def notes_under_run(unlisted: Sequence[Line], expectations: Iterable[Expectation]) -> list[Note]:

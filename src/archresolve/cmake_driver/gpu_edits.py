@@ -49,9 +49,7 @@ class GpuEditor:
         self.notes: list[Note] = []
         self.uses_ours = False
 
-    def apply(self, targets: Sequence[CMakeTarget], unchosen: Collection[str]) -> None:
-        """``unchosen`` has the lists that no project wrote: ours, and CMake's default."""
-        self._forget(unchosen, targets)
+    def apply(self, targets: Sequence[CMakeTarget]) -> None:
         self._survey = self._look_over(targets)
         # Those whose notes count come first, since flags that they share are rewritten once.
         targets = sorted(targets, key=lambda target: target.name not in self._survey.with_kernels)
@@ -65,7 +63,8 @@ class GpuEditor:
         self._match_device_links(new_lists)
         self._write(new_lists)
 
-    def _forget(self, lists: Collection[str], targets: Sequence[CMakeTarget]) -> None:
+    def forget(self, lists: Collection[str], targets: Sequence[CMakeTarget]) -> None:
+        """Takes out the lists that no project wrote: ours, and CMake's default."""
         for target in targets:
             listed = self._list_of(target)
             if listed and listed in lists:

@@ -10,6 +10,10 @@ from .records import CMakeTarget, Directory
 
 _NAME = re.compile(r"[\w.+-]+(?:::[\w.+-]+)*")
 
+_FOR_SOME_HARDWARE = re.compile(
+    r"(?i)avx|(?<![a-z])(s?sse\d|xop|fma|amx|vnni|neon|sve|haswell|skylake|sm_?\d\d|hopper|blackwell)"
+)
+
 
 def built_by_default(
     targets: Mapping[str, CMakeTarget], directories: Mapping[str, Directory], context: genex.Context
@@ -62,8 +66,15 @@ def users_finder(
     return users_of
 
 
+def is_part_of_others(target: CMakeTarget) -> bool:
+    """Whether it counts towards what links it. So does a static library named for its hardware."""
+    if target.type == "STATIC_LIBRARY":
+        return bool(_FOR_SOME_HARDWARE.search(target.name))
+    return target.type == "OBJECT_LIBRARY"
+
+
 def takers_of_objects(targets: Iterable[CMakeTarget]) -> dict[str, list[str]]:
-    """For an object library's name, the libraries and programs that take its objects."""
+    """For a library's name, the libraries and programs that take its objects."""
     takers = defaultdict(list)
     for target in targets:
         if target.type != "OBJECT_LIBRARY":

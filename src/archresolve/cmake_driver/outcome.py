@@ -47,12 +47,15 @@ class Outcome:
         return Outcome(*(getattr(self, name) + getattr(other, name) for name in names))
 
 
-def changes(hardware: Hardware, before: Sequence[Line], after: Sequence[Line]) -> list[Change]:
+def changes(
+    hardware: Hardware, before: Sequence[Line], after: Sequence[Line], unset: str
+) -> list[Change]:
+    """``unset`` is what to call a line that said nothing of this hardware."""
     new = {(line.target, line.source): hardware.read(line.flags) for line in after}
     found = []
     for line in before:
         old = hardware.read(line.flags)
         if new.get((line.target, line.source), old) != old:
-            written = hardware.as_written(line.flags)
+            written = hardware.as_written(line.flags) or unset
             found.append(Change(hardware.NAME, line.target, line.source, written))
     return found

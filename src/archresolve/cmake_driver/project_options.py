@@ -180,8 +180,9 @@ def _setting(entry: Entry, choice: Choice) -> Part:
         for name, value in options.items():
             if not re.fullmatch(r"CMAKE_\w+_ARCHITECTURES", name):  # which has been offered already
                 variables.append(Variable(name, value))
-        listed = " ".join(f"{name}={value}" for name, value in options.items())
-        settings.append(Setting(file, pattern, variables, [status(f"{entry.name} gets {listed}")]))
+        listed = " ".join(f"{name}={value}" for name, value in variables)
+        messages = [status(f"{entry.name} gets {listed}")] if listed else []
+        settings.append(Setting(file, pattern, variables, messages))
     return Part(choice.hardware, choice.switch, False, choice.hides_cmakes_list, settings)
 
 

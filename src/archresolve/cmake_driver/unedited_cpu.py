@@ -54,7 +54,7 @@ def apply(
         own = own._replace(march=rules.look_over(project.built_lines(targets), goal).march)
     cpu_edits.apply(project, targets, goal, own)
     edited = project.assuming_unknown_conditions().built_lines(targets)
-    outcome.changes = changes(kinds.CPU, lines, edited)
+    outcome.changes = changes(kinds.CPU, lines, edited, "no CPU flags")
     if own.has_native and history.checked_for not in ("", tried.plan.cpu.spec):
         outcome.notes.append(_checks_are_stale(goal))
     if CPU in history.options.ours:  # which has taken the place of the project's own detection

@@ -17,7 +17,7 @@ from . import cmake_code, findcuda
 from .context import Context
 from .gpu_edits import GpuEditor
 from .history import GivenLists, History
-from .outcome import Change, Expectation, Outcome, changes
+from .outcome import Expectation, Outcome, changes
 from .project import Project
 from .records import CMakeTarget
 
@@ -59,12 +59,16 @@ def apply(
         code = cmake_code.with_default_list(hardware, context.source_dir, system)
         for_edits = rules.with_hidden_default(code)
     editor = GpuEditor(project, hardware, for_edits)
-    editor.apply(targets, unchosen)
+    editor.forget(unchosen, targets)
+    before = project.assuming_unknown_conditions().built_lines(targets) + findcuda.lines(project)
+    editor.apply(targets)
+    editor.notes += findcuda.mend_rejected(project, hardware, for_edits)
+    after = project.assuming_unknown_conditions().built_lines(targets) + findcuda.lines(project)
     if not editor.uses_ours:
         notes = [each for each in notes if each.code not in ABOUT_OUR_LIST]
     expectations = [Expectation(rules, sorted(names))]
     outcome = Outcome([], [*notes, *editor.notes], expectations, _fatal(notes, lines))
-    outcome.changes = _changes(hardware, project, lines, unchosen, given.replaced)
+    outcome.changes = changes(hardware, before, after, given.replaced or "a default")
 
     edited = project.built_lines(targets)
     if not env.is_under_run:  # which is yet to rewrite them
@@ -86,27 +90,6 @@ def _fatal(notes: Sequence[Note], lines: Sequence[Line]) -> list[Problem]:
             machine = _MACHINES_BY_FAULT[each.code]
             problems.append(Problem(each, (), Effect.FAILS, unit_names(lines), machine))
     return problems
-
-
-def _changes(
-    hardware: GpuHardware,
-    project: Project,
-    lines: Sequence[Line],
-    unchosen: Sequence[str],
-    replaced: str,
-) -> list[Change]:
-    """A list that the project was only shown has been changed from what it would have had."""
-    shown = {hardware.read(hardware.list_as_flags(listed)) for listed in unchosen}
-    own, found = [], []
-    for line in lines:
-        if hardware.read(line.flags) in shown and not line.is_custom_command:
-            found.append(Change(hardware.NAME, line.target, line.source, replaced or "a default"))
-        else:
-            own.append(line)
-    if own:
-        edited = project.assuming_unknown_conditions().built_lines(project.compiled)
-        found += changes(hardware, own, edited)
-    return found
 
 
 def stop_unless_it_may_build(hardware: GpuHardware, tried: Attempt, *, has_native: bool) -> None:
@@ -160,5 +143,5 @@ def _reason(review: Review, rules: GpuRules) -> str:
     if review.is_ours:
         return rules.answer.reason
     if rules.is_chosen:
-        return f"the project's nearest, {rules.answer.reason}"
+        return "from the project's list"
     return "the project's own choice"

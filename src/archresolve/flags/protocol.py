@@ -97,7 +97,7 @@ class Hardware(Protocol):
         """What the flags build for, in a few words."""
 
     def as_written(self, flags: str) -> str:
-        """What the flags say of this hardware, as the project would know it again."""
+        """What the flags say of this hardware, as the project would know it. Empty for nothing."""
 
     def flags_of(self, call: Call, language: str) -> str:
         """Those of the call's options that matter here, for a source of that language."""
@@ -168,6 +168,9 @@ class GpuRules(Rules, Protocol):
 
         Raises ResolveError if the compiler rejects it, and no other list could serve.
         """
+
+    def is_rejected(self, flags: str) -> bool:
+        """Whether the flags name an architecture that the compiler is known to refuse."""
 
     def lacking(self, flags: str, place: Place) -> NewList:
         """What has to be added beside flags that cannot be changed."""

@@ -100,7 +100,8 @@ def _rows(hardware: Hardware, parts: Sequence[Judged], before: Before) -> list[_
             kind, words = "", f", in {_where(lines, groups[0][1])}"
         had = Counter(filter(None, (before(hardware.NAME, line) for line in lines)))
         if had and not remark:
-            words += f"; the project had {some((text for text, _ in had.most_common()), 2)}"
+            words += "; the project had " + " or ".join(text for text, _ in had.most_common(2))
+            words += ", among others" if len(had) > 2 else ""
         if remark:
             written = some((hardware.as_written(line.flags) for line in lines), 2)
             words += f", with {written}; {remark}" if written != built_for else f"; {remark}"

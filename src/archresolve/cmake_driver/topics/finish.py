@@ -16,7 +16,7 @@ from ..audit_record import BuiltTarget, Record
 from ..context import Context
 from ..exchange import Words
 from ..history import History
-from ..link_graph import takers_of_objects
+from ..link_graph import is_part_of_others, takers_of_objects
 from ..outcome import Outcome
 from ..project import Project
 from ..records import CMakeTarget, Directory, LocatedFlags
@@ -114,7 +114,7 @@ def _record(
     targets = {}
     for target in built:
         if target.directory:
-            linked_into = takers.get(target.name, ()) if target.type == "OBJECT_LIBRARY" else ()
+            linked_into = takers.get(target.name, ()) if is_part_of_others(target) else ()
             is_gated = bool(target.mirrors)
             targets[target.name] = BuiltTarget(target.type, target.directory, linked_into, is_gated)
     problems = []

@@ -33,11 +33,16 @@ class CpuGoal(NamedTuple):
         return self.any_cpu_with(self.features)
 
     def in_words(self, features: Features) -> str:
-        level = self.family.level_of(features)
-        extras = self.family.extras(level, features)
-        if len(extras) > 4:
-            return f"{level} with {len(extras)} more features"
-        return self.family.describe(features)
+        family = self.family
+        level = family.level_of(features)
+        extras = family.extras(level, features)
+        implied: set[str] = set()
+        for name in extras:
+            implied |= family.with_needs([name]) - {name}
+        highest = [name for name in extras if name not in implied]
+        if len(highest) <= 4:
+            return "+".join([level, *highest])
+        return f"{level} with {len(extras)} more features"
 
     def any_cpu_with(self, features: Features) -> str:
         words = self.in_words(features)

@@ -15,6 +15,9 @@ NAME = "cpu"
 TITLE = "CPU"
 
 
+_in_words = functools.lru_cache(256)(CpuGoal.in_words)
+
+
 class CpuRules(NamedTuple):
     goal: CpuGoal
     read_march: MarchReader
@@ -61,7 +64,7 @@ class CpuRules(NamedTuple):
         features = judge.features_of(own, self.goal.family, self.read_march)
         if features is None:
             return own.march
-        return self.goal.in_words(features)
+        return _in_words(self.goal, features)
 
     def to_data(self) -> dict[str, object]:
         return self.goal.to_data()
@@ -98,7 +101,7 @@ def as_written(flags: str) -> str:
     words = list(dict.fromkeys(filter(None, words)))
     if len(words) > 4:
         words[3:] = [f"and {len(words) - 3} more"]
-    return " ".join(words) or "no CPU flags"
+    return " ".join(words)
 
 
 def flags_of(call: Call, language: str) -> str:

@@ -86,6 +86,10 @@ class CudaRules(NamedTuple):
             is_changed = False
         return self._new_list(result)._replace(is_changed=is_changed)
 
+    def is_rejected(self, flags: str) -> bool:
+        listed, toolkit = options.read(flags).targets, self.plan.toolkit
+        return toolkit is not None and rules.usable(listed, toolkit) != listed
+
     def lacking(self, flags: str, place: Place) -> NewList:
         own, toolkit = options.read(flags), self.plan.toolkit
         if toolkit is None or options.output_of(place.line) is not Output.OBJECT:
@@ -187,7 +191,7 @@ def describe(flags: str) -> str:
 
 
 def as_written(flags: str) -> str:
-    return describe(flags) if options.read(flags) else "no list"
+    return describe(flags) if options.read(flags) else ""
 
 
 def takes(call: Call) -> bool:

@@ -41,11 +41,12 @@ def main_lines(lines: Sequence[Line], goal: CudaGoal) -> list[Line]:
             own = of_line(line)
             by_list[frozenset(own.targets), own.keyword].append(line)
 
-    def weight(alike: list[Line]) -> tuple[int, int, int, int]:
+    def weight(alike: list[Line]) -> tuple[bool, int, int, int]:
         # Of two that are as common, the one that serves more is the likelier to be the general one.
         targets = of_line(alike[0]).targets
         served = sum(targets.serve(card.capability) for card in goal.wanted)
-        return len(alike), served, sum(each.machine_code for each in targets), len(targets)
+        is_only_ptx = bool(targets) and not any(each.machine_code for each in targets)
+        return not is_only_ptx, len(alike), served, len(targets)
 
     return max(by_list.values(), key=weight, default=[])
 

@@ -65,6 +65,10 @@ class HipRules(NamedTuple):
         lacks_a_flag = any(flag not in place.line for flag in new.other_flags)
         return new._replace(is_changed=own != HipOptions(result.targets) or lacks_a_flag)
 
+    def is_rejected(self, flags: str) -> bool:
+        compiler, listed = self.plan.compiler, options.read(flags).targets
+        return compiler is not None and not all(compiler.can_build(t.processor) for t in listed)
+
     def lacking(self, flags: str, place: Place) -> NewList:
         own = options.read(flags)
         result = rules.rewrite(own, self.goal, self.plan.compiler, place)
@@ -137,7 +141,7 @@ def describe(flags: str) -> str:
 
 
 def as_written(flags: str) -> str:
-    return describe(flags) if options.read(flags) else "no list"
+    return describe(flags) if options.read(flags) else ""
 
 
 def takes(call: Call) -> bool:
