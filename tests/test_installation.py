@@ -218,7 +218,7 @@ def test_an_editable_install_rebuilds_once_pips_environment_is_gone(
     (built.source / "sum.cpp").write_text("int changed;")
     (built.source / "CMakeLists.txt").touch()
     said = built.build().said  # which is what an import runs
-    assert "-march=x86-64-v2 (1 file)" in said and "Building CXX" in said
+    assert "building for any x86-64-v2 CPU" in said and "Building CXX" in said
 
 
 def test_a_build_folder_outlives_the_environment_of_cmake_args(distributions, project, tmp_path):
@@ -230,4 +230,4 @@ def test_a_build_folder_outlives_the_environment_of_cmake_args(distributions, pr
     words = tools.run(tmp_path / "env/bin/archresolve", "--cpu", "x86-64-v2", "--cmake-args").stdout
     tools.run(*built.command(*words.split()))
     shutil.rmtree(tmp_path / "env")
-    assert "-march=x86-64-v2 (1 file)" in built.build().said
+    assert "building for any x86-64-v2 CPU" in built.build().said

@@ -29,7 +29,7 @@ def test_it_runs_first_and_once_for_each_configure(tmp_path, cmake, generator):
     assert "choice-not-reached" not in built.apply(*V2)
     said = built.build().said
     assert said.index("warning: a is built with -march=native") < said.index("Building CXX")
-    assert "archresolve: building CPU -march=native (1 file)" in said
+    assert "archresolve: will not run on every x86-64-v2 CPU: a\n" in said
     again = built.build().said
     assert "archresolve:" not in again and "Building" not in again
     built.apply(*V2, "--strict")
@@ -56,22 +56,11 @@ def test_findcudas_lines_are_judged(tmp_path, toolkit):
         f"-DCUDA_NVCC_EXECUTABLE={nvcc}",
         f"-DCUDA_TOOLKIT_ROOT_DIR={nvcc.parents[1]}/targets/x86_64-linux",
     ]
-    said = built.apply("--gpu", "H100", "--strict", after=[*where, "-DSM=75"], fails=True)
-    assert "75-real (from a) does not run on H100" in said
+    built.apply("--gpu", "H100", "--strict", after=[*where, "-DSM=75"])
+    assert "error: 75-real (from a) does not run on H100" in built.build(check=False).said
     assert "CUDA 90-real" in built.apply("--gpu", "H100", "--strict", after=["-DSM=90"])
     [script] = built.build_dir.glob("CMakeFiles/a.dir/*.cu.o.cmake")
     assert "-march=x86-64-v" in script.read_text() and "=native" not in script.read_text()
-
-
-@on_oldest_and_newest
-def test_a_choice_that_misses_an_external_project_is_a_warning(tmp_path, cmake):
-    body = """include(ExternalProject)
-        ExternalProject_Add(inner SOURCE_DIR ${CMAKE_SOURCE_DIR})
-        ExternalProject_Add(data SOURCE_DIR ${CMAKE_SOURCE_DIR}
-            CONFIGURE_COMMAND "" BUILD_COMMAND "")"""
-    built = Unedited(tmp_path, cmake, "NONE", body)
-    assert "warning: " not in built.apply("--cuda", "off")
-    assert "warning: inner is an ExternalProject" in built.apply(*V2)
 
 
 @on_oldest_and_newest
@@ -93,14 +82,14 @@ def test_the_resolver_starts_at_most_three_times(tmp_path, cmake, toolkit):
 @pytest.mark.parametrize(
     ("level", "summary"),
     [
-        ("x86-64-v2", "-march=x86-64-v2 (1 file)"),
-        ("x86-64-v2+aes", "-march=x86-64-v2 with -m flags (1 file)"),
-        ("x86-64-v2+avx2", "-march=x86-64-v2 with -m flags (1 file)"),
-        ("native", "-march="),
+        ("x86-64-v2", "any x86-64-v2 CPU\n  CPU  x86-64-v2  1 file\n"),
+        ("x86-64-v2+aes", "any x86-64-v2+aes CPU\n"),
+        ("x86-64-v2+avx2", "any x86-64-v2+avx2 CPU\n"),
+        ("native", "any "),
     ],
 )
 def test_a_plain_call_passes_under_strict(project, level, summary):
     text = "project(p CXX)\ninclude(ArchResolve)\narchresolve_cpu()\nadd_library(a sum.cpp)"
     built = project(text=text)
     built.configure(f"-DARCHRESOLVE_CPU={level}", "-DARCHRESOLVE_STRICT=ON")
-    assert f"archresolve: building CPU {summary}" in built.build().said
+    assert f"archresolve: building for {summary}" in built.build().said

@@ -226,7 +226,7 @@ def test_flags_forced_into_the_cache_do_not_outlive_their_configure(tmp_path, cm
 def test_native_inside_cxx_is_overridden(tmp_path, cmake, monkeypatch):
     monkeypatch.setenv("CXX", "g++ -march=native")
     built = Unedited(tmp_path, cmake, "CXX", "add_library(a v2.cpp)")
-    assert "-march=x86-64-v2 (1 file)" in built.apply_and_build("--cpu", "x86-64-v2")
+    assert "building for any x86-64-v2 CPU" in built.apply_and_build("--cpu", "x86-64-v2")
 
 
 def test_a_march_inside_cxx_is_the_users_choice(tmp_path, monkeypatch):
@@ -377,4 +377,4 @@ def test_python_variables_that_only_the_build_has_do_not_stop_it(tmp_path, monke
     built = Unedited(tmp_path, "4.5", "CXX", "add_library(a v2.cpp)")
     built.apply("--cpu", "x86-64-v2")
     said = tools.run("env", "PYTHONHOME=/nowhere", built.cmake, "--build", built.build_dir).said
-    assert "archresolve: building CPU -march=x86-64-v2" in said
+    assert "archresolve: building for any x86-64-v2 CPU" in said

@@ -76,7 +76,9 @@ def test_a_changed_compiler_does_not_lose_the_request(tmp_path, cmake):
     built = Unedited(tmp_path, cmake, "CXX", "add_library(a v2.cpp)")
     built.apply("--cpu", "x86-64-v2")
     clang = f"-DCMAKE_CXX_COMPILER={tools.program('clang++-19')}"
-    assert "-march=x86-64-v2 (1 file)" in built.apply_and_build("--cpu", "x86-64-v2", after=[clang])
+    assert "building for any x86-64-v2 CPU" in built.apply_and_build(
+        "--cpu", "x86-64-v2", after=[clang]
+    )
 
 
 def test_a_card_that_cannot_be_served_stops_only_a_build_that_is_for_it(tmp_path, gpus, toolkit):

@@ -43,7 +43,7 @@ def test_a_named_card_and_then_another_in_the_same_folder(hip_project):
     assert tools.offloaded(built.built("liba.so")) == {"gfx90a"}
     assert built.cpu_flags("kernel.hip") == ["-march=x86-64-v3"]
     built.apply("--gpu", "gfx1153", "--cpu", "x86-64-v3")
-    assert "HIP gfx11-generic (1 file)" in built.build().said
+    assert "GPU  gfx11-generic  1 file" in built.build().said
     assert tools.offloaded(built.build_dir / "liba.so") == {"gfx11-generic"}
 
 

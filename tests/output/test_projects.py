@@ -14,13 +14,17 @@ EXPECTED = {
     "CUTLASS": {"CUTLASS_NVCC_ARCHS": "86;90a;120a", "CUTLASS_NVCC_ARCHS_ENABLED": "86;90a;120a"},
     "fastllm": {"ROCM_ARCH": "gfx906"},
     "ggml": {"GGML_NATIVE": "OFF", "GGML_AVX2": "ON", "GGML_AVX512": "OFF"},
-    "Gromacs": {"GMX_CUDA_ARCHITECTURES": "86;90;120", "GMX_SIMD": "AVX2_256"},
+    "Gromacs": {"GMX_CUDA_TARGET_SM": "86;90;120", "GMX_SIMD": "AVX2_256"},
     "Kokkos": {"Kokkos_ARCH_AMPERE86": "ON"},
+    "lammps": {},
+    "OpenBLAS": {"TARGET": "HASWELL"},
+    "xmrig-cuda": {"CUDA_ARCH": "86;90;120"},
     "OpenCV": {"CUDA_ARCH_BIN": "8.6;9.0;12.0", "CPU_BASELINE": "AVX2"},
     "paddle": {"CUDA_ARCH_NAME": "Manual", "CUDA_ARCH_BIN": "86;90;120", "WITH_AVX": "ON"},
     "tiny-cuda-nn": {"TCNN_CUDA_ARCHITECTURES": "86;90;120"},
     "xgboost": {"CMAKE_CUDA_ARCHITECTURES": "86;90;120"},
 }
+KOKKOS = "cmake/kokkos_arch.cmake"
 GROMACS = """set(GMX_SIMD AUTO CACHE STRING "Its own")
 set(GMX_CUDA_ARCHITECTURES auto CACHE STRING "Its own")
 message("sees [${GMX_SIMD}] [${GMX_CUDA_ARCHITECTURES}]")"""
@@ -33,8 +37,10 @@ def test_the_options_of(entry):
     )
     options = {}
     for choice in entry.choices(plan):
-        options.update(choice.options)
-    assert EXPECTED[entry.name].items() <= options.items()
+        if choice.spellings:
+            options.update(choice.spellings[0].options)
+    expected = EXPECTED[entry.name]
+    assert {name: options[name] for name in expected or options} == expected
 
 
 @pytest.mark.parametrize(
@@ -82,7 +88,7 @@ def test_the_users_own_option_is_not_dropped_for_our_list(tmp_path, toolkit):
 @pytest.mark.slow
 def test_a_project_that_takes_one_architecture_is_warned_of_several(tmp_path, toolkit):
     toolkit()
-    built = Unedited(tmp_path, None, "CXX", "", name="Kokkos")
+    built = Unedited(tmp_path, None, "CXX", "", {KOKKOS: "AMPERE80"}, name="Kokkos")
     assert "Kokkos gets" not in built.apply("--gpu", "A100")
     assert "[one-architecture]" in built.apply("--cuda", "80;90", after=["-DKokkos_ENABLE_CUDA=ON"])
 
@@ -94,3 +100,42 @@ def test_torch_gets_its_variable(tmp_path, cmake, toolkit):
     built = Unedited(tmp_path, cmake, "CXX", 'message("sees [${TORCH_CUDA_ARCH_LIST}]")')
     assert "sees [8.6+PTX]" in built.apply("--gpu", "RTX 3090")
     assert "sees [9.0]" in built.apply("--gpu", "RTX 3090", after=["-DTORCH_CUDA_ARCH_LIST=9.0"])
+
+
+GROMACS_2024 = {"cmake/gmxManageNvccConfig.cmake": "set(_sm_list ${GMX_CUDA_TARGET_SM})"}
+PADDLE = {"cmake/cuda.cmake": 'set(paddle_known_gpu_archs12 "70 75 80 90")'}
+# A project, its files and the settings; then a variable, and the value that the project sees.
+VERSIONS = [
+    ("Kokkos", {KOKKOS: "ADA89\nHOPPER90"}, "--gpu 5090", "Kokkos_ARCH_HOPPER90", "ON"),
+    ("Kokkos", {KOKKOS: "HOPPER90\nBLACKWELL120"}, "--gpu 5090", "Kokkos_ARCH_BLACKWELL120", "ON"),
+    ("Gromacs", GROMACS_2024, "--gpu H100", "GMX_CUDA_TARGET_SM", "90"),
+    ("Gromacs", {}, "--gpu H100", "GMX_CUDA_TARGET_SM", ""),
+    ("paddle", PADDLE, "--cuda portable", "CUDA_ARCH_BIN", "75;80;86;89;90"),
+    ("paddle", PADDLE, "--gpu 5090", "CUDA_ARCH_BIN", "120"),
+    ("OpenCV", {}, "--gpu 5090", "CMAKE_CUDA_ARCHITECTURES", ""),
+    ("lammps", {}, "--gpu H100", "GPU_ARCH", "sm_90"),
+]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "files", "settings", "variable", "value"), VERSIONS)
+def test_a_project_gets_what_its_version_takes(
+    tmp_path, toolkit, name, files, settings, variable, value
+):
+    toolkit("13.0")
+    built = Unedited(tmp_path, None, "CXX", f'message("sees [${{{variable}}}]")', files, name=name)
+    switches = ["-DKokkos_ENABLE_CUDA=ON", "-DGMX_GPU=CUDA", "-DWITH_CUDA=ON", "-DGPU_API=cuda"]
+    assert f"sees [{value}]" in built.apply(*settings.split(), after=switches)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("digits", "seen"), [("[0-9]", "9.0+PTX"), ("[0-9]+", "12.0+PTX")])
+def test_a_torch_that_takes_one_digit_gets_ptx_for_a_later_card(tmp_path, toolkit, digits, seen):
+    toolkit("13.0")
+    parser = "Caffe2/Modules_CUDA_fix/upstream/FindCUDA/select_compute_arch.cmake"
+    files = {
+        "Caffe2/public/cuda.cmake": 'message("sees [${TORCH_CUDA_ARCH_LIST}]")',
+        parser: f'if(arch_name MATCHES "^({digits}[.][0-9]a?)$")',
+    }
+    built = Unedited(tmp_path, None, "CXX", "include(Caffe2/public/cuda.cmake)", files)
+    assert f"sees [{seen}]" in built.apply("--gpu", "5090")

@@ -67,7 +67,8 @@ def test_a_workflow_is_reached(tmp_path, monkeypatch, through):
     source = Unedited(tmp_path, None, "CXX", ONE, files).source
     workflow = ["cmake", "--workflow", "--preset", "all", "--fresh"]
     assert (
-        "-march=x86-64-v2 (1 file)" in tools.archresolve(*V2, *through, *workflow, cwd=source).said
+        "building for any x86-64-v2 CPU"
+        in tools.archresolve(*V2, *through, *workflow, cwd=source).said
     )
 
 

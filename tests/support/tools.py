@@ -33,6 +33,10 @@ def program(name):
     return _found(shutil.which(name), name)
 
 
+def eigen():
+    return _found("/usr/include/eigen3", "Eigen")
+
+
 def _nvcc_in_folder(version):
     layout = "nvidia/cu13/bin" if version.startswith("13") else "bin"  # pip's, or conda's
     return FOLDER / f"cuda-{version}" / layout / "nvcc"

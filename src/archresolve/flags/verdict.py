@@ -107,7 +107,7 @@ def _rows(hardware: Hardware, parts: Sequence[Judged], before: Before) -> list[_
             words += f", with {written}; {remark}" if written != built_for else f"; {remark}"
         rows.append(_Row(kind, built_for, len(lines), words))
     if rest := groups[_MOST_ROWS:]:
-        rows.append(_Row("", f"{len(rest)} others", sum(len(lines) for _, lines in rest), ""))
+        rows.append(_Row("", f"{len(rest)} more", sum(len(lines) for _, lines in rest), ""))
     return rows
 
 

@@ -64,7 +64,8 @@ def _rewrite(own: CudaOptions, goal: CudaGoal, toolkit: Toolkit, place: Place) -
         result = _narrowed(listed, goal, toolkit, place)
     else:
         result = Rewritten(_widened(listed, goal, toolkit))
-    if place.is_project_wide and place.may_be_derived and listed.sms == goal.targets.sms:
+    # A project may split the list that it was shown among its libraries.
+    if goal.choice is not Choice.LIST and set(listed.sms) <= set(goal.targets.sms):
         result = result._replace(targets=_with_hidden_suffixes(result.targets, goal).targets)
     return _without_rejected(result, goal, toolkit, place)
 
@@ -88,6 +89,8 @@ def _with_hidden_suffixes(ours: CudaTargets, goal: CudaGoal) -> Rewritten:
             best = max(forms, key=lambda each: (each.capability, each.suffix))
             target = best._replace(ptx=target.ptx)
         targets.append(target)
+    if targets == list(ours):
+        return Rewritten(ours, is_ours=True)
     return Rewritten(_with_plain_ptx(targets, goal), is_ours=True)
 
 
