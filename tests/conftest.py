@@ -113,3 +113,9 @@ def rocm(monkeypatch):
 @pytest.fixture
 def project(tmp_path):
     return lambda name=None, **options: Project(tmp_path, name, **options)
+
+
+@pytest.fixture
+def real_sm():
+    query = ["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"]
+    return tools.run(*query).stdout.split()[0].replace(".", "")

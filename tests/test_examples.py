@@ -21,12 +21,6 @@ def in_site(code):
     return tools.run(sys.executable, "-c", code, cwd="site").stdout
 
 
-@pytest.fixture
-def real_sm():
-    query = ["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"]
-    return tools.run(*query).stdout.split()[0].replace(".", "")
-
-
 def test_which_gpu_builds(project, gpus, toolkit):
     gpus(RTX4090)
     toolkit()

@@ -25,7 +25,8 @@ def test_each_targets_own_list_is_narrowed_and_never_lowered(tmp_path, cmake, to
         add_library(ptx OBJECT kernel.cu)
         set_property(TARGET ptx PROPERTY CUDA_PTX_COMPILATION ON)"""
     built = Unedited(tmp_path, cmake, "CUDA", body)
-    assert "warning: " not in built.apply_and_build("--gpu", "T4", "--gpu", "H100", "--cpu", "off")
+    said = built.apply_and_build("--gpu", "T4", "--gpu", "H100", "--cpu", "off")
+    assert "will not run on T4 (sm_75): in_flags, older\n" in said
     assert embedded(built.build_dir / "liba.a") == whole(75, 90)
     assert embedded(built.build_dir / "libhopper.a") == whole("90a")
     assert embedded(built.build_dir / "libolder.a") == {"compute_80", "sm_90"}
@@ -165,7 +166,7 @@ def test_flags_that_allow_only_some_targets_still_compile(tmp_path, toolkit):
 
 @pytest.mark.parametrize(
     ("listed", "expected"),
-    [("90a", 90), ("${CMAKE_CUDA_ARCHITECTURES}a", "90a")],
+    [("80 90a", 90), ("${CMAKE_CUDA_ARCHITECTURES}a", "90a")],
     ids=["own", "derived"],
 )
 def test_an_explicit_list_keeps_only_a_suffix_that_was_added_to_it(

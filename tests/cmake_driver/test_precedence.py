@@ -37,7 +37,7 @@ def test_nvccs_own_native_is_replaced_and_hard_coded_flags_are_checked(project, 
             "kernel.cu"
         )
     said = built.apply("--cuda-min", "89", after=["-DFLAG=-arch=sm_75", "-DOF_SOURCE="])
-    assert "[ptx-only]" in said and "[list-breaks-limit]" in said
+    assert "[ptx-only]" in built.verdict() and "[list-breaks-limit]" in said
 
 
 def test_a_list_that_the_project_caches_is_not_the_users(project, gpus, toolkit, monkeypatch):

@@ -81,11 +81,12 @@ def test_the_projects_list_stays_unless_the_user_chose(project, gpus, toolkit):
     toolkit("13.0")
     text = "project(p CUDA)\nset(CMAKE_CUDA_ARCHITECTURES ${OWN})\nadd_library(ops kernel.cu)"
     built = project(text=text)
-    assert "[gpu-not-covered]" in built.apply(after=["-DOWN=90"])
-    assert built.cuda_targets() == whole(90)
-    assert "cannot build 70 (from the CUDA_ARCHITECTURES of ops)" in built.apply(
-        after=["-DOWN=70"], fails=True
-    )
+    built.apply(after=["-DOWN=90"])
+    assert built.cuda_targets() == whole(90) and "[gpu-not-covered]" in built.verdict()
+    said = built.apply(after=["-DOWN=70"])
+    assert "cannot build 70 (from the CUDA_ARCHITECTURES of ops)" in said
+    assert built.cuda_targets() == whole(89)
+    built.apply(after=["-DOWN=90"])
     built.apply("--cuda", "native")
     assert built.cuda_targets() == whole(89)
     built.apply("--gpu", "RTX 5090", after=["-DOWN=120a"])

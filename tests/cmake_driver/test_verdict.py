@@ -21,8 +21,7 @@ CUSTOM = """add_custom_command(OUTPUT {name}.o
 
 def verdict(built, *settings, **options):
     built.apply(*settings, **options)
-    done = tools.run(built.cmake, "--build", built.build_dir, "-t", "archresolve_audit")
-    return done.said[done.said.index("archresolve: ") :]
+    return built.verdict()
 
 
 def follow_the_fix(said):
@@ -147,6 +146,7 @@ def test_a_project_that_found_nvcc_and_shows_no_line_cannot_be_told(tmp_path, to
     toolkit()
     built = Unedited(tmp_path, None, "CXX", "find_program(NVCC nvcc)\nadd_library(a any.cpp)")
     assert verdict(built, "--strict").startswith("archresolve: cannot tell what its CUDA code")
+    built.build()
     built.apply("--gpu", "H100", "--strict")
     assert built.build(check=False).returncode
 
@@ -214,13 +214,15 @@ def test_a_project_that_shuts_us_out_is_told_of_and_run_reaches_it(tmp_path):
 
 @pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
 def test_a_generator_above_this_cpu_is_warned_of_until_it_has_its_own_level(tmp_path, generator):
+    here = tools.archresolve("--cpu", "native", "--print", "cpu-features").stdout.split()
+    lacking = "amx-tile" if "sse4a" in here else "sse4a"  # no CPU has both AMD's and Intel's
     body = """add_executable(tables tables.cpp)
         target_compile_options(tables PRIVATE ${OWN})
         add_custom_command(OUTPUT table.cpp COMMAND tables > table.cpp)
         add_library(a any.cpp table.cpp)"""
     files = {"tables.cpp": "int main() {}"}
     built = Unedited(tmp_path, None, "CXX", body, files, generator=generator)
-    above = ("--cuda", "off", "--cpu", "x86-64-v4+avx512vp2intersect+amx-tile")
+    above = ("--cuda", "off", "--cpu", f"x86-64-v2+{lacking}")
     assert re.search(r"the build runs tables, .*\[generator-above-cpu\]", verdict(built, *above))
     assert "warning" not in verdict(built, *V2)
     assert "warning" not in built.apply_and_build(*above, after=["-DOWN=-march=x86-64"])

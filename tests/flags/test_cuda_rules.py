@@ -60,6 +60,11 @@ def test_a_list_derived_from_ours_stays_and_a_broad_one_keeps_plain_ptx():
     assert derived == "75-real;80-real;86-real;89-real;90-real;100;120a"
 
 
-def test_a_list_that_the_toolkit_wholly_rejects_is_an_error():
+def test_plain_targets_that_the_toolkit_wholly_rejects_become_ours():
+    assert rewrite("60;70", Choice.NOTHING, gpu="8.0") == "80 target-dropped"
+    assert rewrite("60;70", Choice.CARDS, gpu="8.0") == "80"
+
+
+def test_only_suffixes_that_the_toolkit_rejects_are_an_error():
     with pytest.raises(archresolve.ResolveError, match="target-rejected"):
-        rewrite("60;70", Choice.NOTHING, gpu="8.0")
+        rewrite("101a", Choice.NOTHING, gpu="8.0")

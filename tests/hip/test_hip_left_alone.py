@@ -139,7 +139,8 @@ def test_a_list_with_modes_that_is_no_default_stays(make, plug):
     plug(RX7900)
     own = f"set(CMAKE_HIP_ARCHITECTURES {WITH_MODES})"
     built = make("project(p CXX)", own, "enable_language(HIP)", LIBRARY)
-    assert "[gpu-not-covered]" in apply(built)
+    apply(built)
+    assert built.verdict().startswith("archresolve: will not run on ")
     assert listed(built) == "gfx1030 gfx90a:xnack+"
 
 

@@ -81,8 +81,8 @@ def test_the_users_own_option_is_not_dropped_for_our_list(tmp_path, toolkit):
         enable_language(CUDA)
         add_library(a kernel.cu)"""
     built = Unedited(tmp_path, None, "CXX", body, name="xgboost")
-    said = built.apply("--gpu", "A100", after=["-DUSE_CUDA=ON", "-DGPU_COMPUTE_VER=90"])
-    assert built.cuda_targets() == tools.whole(90) and "[gpu-not-covered]" in said
+    built.apply("--gpu", "A100", after=["-DUSE_CUDA=ON", "-DGPU_COMPUTE_VER=90"])
+    assert built.cuda_targets() == tools.whole(90) and "[gpu-not-covered]" in built.verdict()
 
 
 @pytest.mark.slow

@@ -71,13 +71,13 @@ def test_findcuda(tmp_path, nvcc_on_path, generator):
         set(CUDA_TOOLKIT_ROOT_DIR {root})
         set(CMAKE_PREFIX_PATH {root}/targets/x86_64-linux)
         find_package(CUDA REQUIRED)
-        set(CUDA_NVCC_FLAGS -gencode arch=compute_30,code=sm_30 -gencode arch=compute_70,code=sm_70)
+        set(CUDA_NVCC_FLAGS -gencode arch=compute_60,code=sm_60 -gencode arch=compute_70,code=sm_70)
         cuda_add_library(a kernel.cu v2.cpp)
     """
     built = Unedited(tmp_path, "3.22", "CXX", body, generator=generator)
     said = under(f"--strict {H100_V2}", *CONFIGURE_AND_BUILD, *built.command(*ours(H100_V2)))
     assert tools.embedded("build/liba.a") == tools.whole("90")
-    assert "replaced CUDA 30-real;70-real with 90 (1 file)" in said
+    assert "replaced CUDA 60-real;70-real with 90 (1 file)" in said
 
 
 @pytest.mark.parametrize(
@@ -128,10 +128,10 @@ def test_a_folders_own_request_stands_unless_run_has_another(tmp_path, nvcc_on_p
 
 
 def test_a_warning_of_a_configure_is_repeated_where_it_cannot_be_hidden(tmp_path):
-    body = "add_library(a avx2.cpp)\ntarget_compile_options(a PRIVATE -mavx2)"
+    body = "add_compile_options(-march=haswell)\nadd_library(a v2.cpp)"
     command = Unedited(tmp_path, None, "CXX", body).command()[1:]
     said = under("--cpu x86-64-v2", "sh", "-c", 'cmake "$@" >/dev/null 2>&1', "sh", *command)
-    assert codes(said) == ["cpu-flag-beyond-level"]
+    assert codes(said) == ["cpu-level-lowered"]
 
 
 @pytest.mark.parametrize("link", ["", "-arch=sm_75"])

@@ -51,6 +51,12 @@ class Project:
     def build(self, check=True):
         return tools.run(self.cmake, "--build", self.build_dir, check=check)
 
+    def verdict(self):
+        """What the audit says, without building anything else."""
+        command = [self.cmake, "--build", self.build_dir, "--target", "archresolve_audit"]
+        said = tools.run(*command, check=False).said
+        return said[said.index("archresolve: ") :]
+
     def built(self, name):
         self.build()
         return self.build_dir / name

@@ -208,7 +208,7 @@ def test_under_cmake_args_the_audit_blames_no_variant(project):
         project, "#ifndef __SSE4_2__\n#error\n#endif\n", before="add_compile_options(-march=native)"
     )
     built.apply("--cpu", "x86-64-v2", "--cuda", "off", "--strict")
-    assert "CPU  x86-64-v2  1 file\n" in built.build().said
+    assert "CPU  x86-64-v2  1 file; the project had -march=native\n" in built.build().said
     assert marches(built) == ["-march=x86-64-v2", "-march=x86-64-v3"]
 
 

@@ -37,7 +37,8 @@ def audit(record_text: str, system: System) -> Audited:
     if record is None:
         return Audited(Verdict("", [_OTHER_RELEASE]))
     lines = _compile_lines(record, system) + custom_lines.find(record, system)
-    record = record._replace(problems=[*record.problems, *generators.that_die(record, system)])
+    problems = [*record.problems, *generators.that_die(record, lines, system)]
+    record = record._replace(problems=problems)
     return Audited(judge(record, lines, system), record.strict, record.under_pip)
 
 

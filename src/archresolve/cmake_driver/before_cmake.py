@@ -20,10 +20,13 @@ def resolve(settings: Settings, system: System) -> Plan:
     request = resolver.parse_request(settings, build, system)
     facts = resolver.look(request, build, system, resolver.EVERYTHING - {MLU})
     plan = resolver.decide(request._replace(strict=False), facts)
-    if request.strict and request.asks_for_gpu:
-        refuse_warnings(plan.notes)
-    elif request.strict:
-        refuse_warnings([note for note in plan.notes if note.code not in ABOUT_OUR_LIST])
+    asked_for = [name for name, asked in request.gpus.items() if asked.implies_use]
+    certain = []
+    for note in plan.notes:
+        if note.code not in ABOUT_OUR_LIST or any(map(note.is_about, asked_for)):
+            certain.append(note)
+    if request.strict:
+        refuse_warnings(certain)
     return plan
 
 

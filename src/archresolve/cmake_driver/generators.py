@@ -2,11 +2,13 @@
 
 import os
 import re
+from collections.abc import Sequence
 
 from ..base.notes import some, warning
 from ..base.system import System
 from ..cpu.detect import detect
 from ..flags.cpu.hardware import CpuRules
+from ..flags.line import Line
 from ..flags.protocol import Problem
 from . import custom_commands
 from .audit_record import Record
@@ -14,15 +16,20 @@ from .audit_record import Record
 _PROGRAM = re.compile(r"""\s*(?:.*? -E env )?(?:\w+=\S* )*(?:"([^"]+)"|(\S+))""")
 
 
-def that_die(record: Record, system: System) -> list[Problem]:
+def that_die(record: Record, lines: Sequence[Line], system: System) -> list[Problem]:
     """As on a login node that is older than the machines which the build is for."""
-    goals = [each.rules.goal for each in record.expectations if isinstance(each.rules, CpuRules)]
-    if record.is_cross or not goals or not goals[0].is_chosen or goals[0].is_native:
+    all_rules = [each.rules for each in record.expectations if isinstance(each.rules, CpuRules)]
+    if record.is_cross or not all_rules or all_rules[0].goal.is_native:
         return []
-    goal, (cpu, _) = goals[0], detect(system)
+    goal, (cpu, _) = all_rules[0].goal, detect(system)
     if cpu is None or cpu.table is not goal.family or goal.features <= cpu.features:
         return []
-    names = _programs_that_are_run(record, system)
+    here = all_rules[0]._replace(goal=goal._replace(features=cpu.features))
+    above = {line.target for line in lines if here.runs(line) is False}
+    names = []
+    for name in _programs_that_are_run(record, system):
+        if name in above or (above and name not in record.targets):
+            names.append(name)
     if not names:
         return []
     lacks = some(goal.family.ordered(goal.features - cpu.features), 6)

@@ -167,7 +167,7 @@ def accepts(compiler: Compiler, flag: str, system: System) -> bool:
 def spelling_of_native(compiler: Compiler, system: System) -> str:
     """The flag by which it builds for this machine. POWER's is -mcpu, and a cross one has none."""
     for flag in ("-march=native", "-mcpu=native"):
-        if system.run([*compiler.command, flag, "-E", "-x", compiler.language, "-"]).ok:
+        if system.run([*compiler.command, flag, "-E", "-x", "c", "-"]).ok:
             return flag
     return ""
 

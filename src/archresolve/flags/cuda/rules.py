@@ -58,15 +58,15 @@ def _rewrite(own: CudaOptions, goal: CudaGoal, toolkit: Toolkit, place: Place) -
         return Rewritten(goal.targets, notes=notes, is_ours=True)
     if place.is_project_wide and goal.choice is Choice.KEYWORD:
         return Rewritten(with_suffixes_of(listed, goal), is_ours=True)
+    # A project may split the list that it was shown among its libraries.
+    if goal.choice is not Choice.LIST and set(listed.sms) <= set(goal.targets.sms):
+        listed = _with_hidden_suffixes(listed, goal).targets
     if _is_ptx_on_purpose(listed, place):
         result = Rewritten(listed)
     elif goal.choice in (Choice.CARDS, Choice.LIST):
         result = _narrowed(listed, goal, toolkit, place)
     else:
         result = Rewritten(_widened(listed, goal, toolkit))
-    # A project may split the list that it was shown among its libraries.
-    if goal.choice is not Choice.LIST and set(listed.sms) <= set(goal.targets.sms):
-        result = result._replace(targets=_with_hidden_suffixes(result.targets, goal).targets)
     return _without_rejected(result, goal, toolkit, place)
 
 
