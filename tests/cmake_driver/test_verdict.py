@@ -73,8 +73,12 @@ UNITS = {
         "building for any x86-64-v2 CPU",
     ),
     "any other static library": (
-        WIDE.format("core", "core") + "add_library(a any.cpp)\ntarget_link_libraries(a core)",
-        "will not run on every x86-64-v2 CPU: core",
+        WIDE.format("fmath", "fmath") + "add_library(a any.cpp)\ntarget_link_libraries(a fmath)",
+        "will not run on every x86-64-v2 CPU: fmath",
+    ),
+    "wide sources of its own beside a plain object library": (
+        WIDE.format("a", "a") + "add_library(b OBJECT any.cpp)\ntarget_link_libraries(a b)",
+        "will not run on every x86-64-v2 CPU: a",
     ),
     "a -march that the compiler does not know": (
         "add_library(a any.cpp)\nadd_library(b v1.cpp)\n"
@@ -134,6 +138,46 @@ def test_nvcc_in_a_custom_command_is_judged_and_its_fix_works(tmp_path, toolkit,
     assert "sm_90" in embedded(built.build_dir / "kernel.o")
 
 
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+@pytest.mark.parametrize("language", ["-x cu", "-x=cu"])
+def test_nvcc_after_a_link_on_a_cpp_file_is_judged(tmp_path, toolkit, generator, language):
+    body = f"""add_library(a any.cpp)
+        add_custom_command(TARGET a POST_BUILD
+            COMMAND {toolkit()} {language} {FOR_75} -c ${{CMAKE_SOURCE_DIR}}/v1.cpp)"""
+    said = verdict(Unedited(tmp_path, None, "CXX", body, generator=generator), "--gpu", "H100")
+    assert said.startswith("archresolve: will not run on H100 (sm_90): v1.cpp\n")
+
+
+def test_run_is_not_offered_for_a_march_that_it_would_keep(tmp_path, toolkit):
+    body = CUSTOM.format(name="kernel", flags="-arch=sm_90 -Xcompiler -march=haswell", when="ALL")
+    built = Unedited(tmp_path, None, "CXX", body + "add_library(a any.cpp)")
+    said = verdict(built, "--gpu", "H100", "--cpu", "x86-64-v2", after=[f"-DNVCC={toolkit()}"])
+    assert "[cpu-flag-beyond-level]" in said and "archresolve run" not in said
+
+
+def test_each_build_type_is_judged_by_itself(tmp_path):
+    body = "add_library(a any.cpp)\ntarget_compile_options(a PRIVATE $<$<CONFIG:Release>:-mavx2>)"
+    built = Unedited(tmp_path, None, "CXX", body, generator="Ninja Multi-Config")
+    assert verdict(built, *V2).startswith("archresolve: will not run on every x86-64-v2 CPU: a\n")
+
+
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+def test_a_tool_that_only_a_custom_command_needs_is_judged(tmp_path, generator):
+    body = WIDE.format("unused EXCLUDE_FROM_ALL", "unused")
+    body += """add_executable(tool EXCLUDE_FROM_ALL avx2.cpp)
+        target_compile_options(tool PRIVATE -mavx2)
+        add_custom_command(OUTPUT made.cpp COMMAND tool DEPENDS tool)
+        add_library(a any.cpp made.cpp)"""
+    said = verdict(Unedited(tmp_path, None, "CXX", body, generator=generator), *V2)
+    assert said.startswith("archresolve: will not run on every x86-64-v2 CPU: tool\n")
+
+
+def test_lines_that_an_old_cmake_does_not_list_cannot_be_told(tmp_path):
+    body = "set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)\nadd_library(a any.cpp)"
+    assert "cannot tell what a will" in verdict(Unedited(tmp_path, "3.19", "CXX", body), *V2)
+    assert "building for" in verdict(Unedited(tmp_path / "new", "4.5", "CXX", body), *V2)
+
+
 def test_a_custom_command_that_nothing_announced_cannot_be_told(tmp_path, gpus, toolkit):
     gpus(H100)
     toolkit()
@@ -149,6 +193,9 @@ def test_a_project_that_found_nvcc_and_shows_no_line_cannot_be_told(tmp_path, to
     built.build()
     built.apply("--gpu", "H100", "--strict")
     assert built.build(check=False).returncode
+    assert "building for" in built.apply_and_build(
+        "--gpu", "H100", "--strict", after=["-DARCHRESOLVE_CUDA=off"]
+    )
 
 
 def find_cuda(tmp_path, toolkit, monkeypatch, body):

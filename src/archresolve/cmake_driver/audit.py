@@ -1,20 +1,22 @@
 """The first step of a build: the verdict on the commands that CMake generated."""
 
 import functools
+import itertools
 import json
 import os
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..base.notes import distinct, note, warning
+from ..base.notes import distinct, note, setting, warning
 from ..base.system import System
 from ..flags import kinds
 from ..flags.compile_commands import line_of
 from ..flags.line import Line, unit_names
-from ..flags.protocol import Effect, Problem
+from ..flags.protocol import Effect, Problem, Rules
 from ..flags.verdict import Before, Judged, Verdict, verdict
-from . import config_files, custom_lines, generators
+from . import build_files, config_files, custom_lines, generators
 from .audit_record import Record
 from .outcome import GpuUse
 
@@ -36,19 +38,24 @@ def audit(record_text: str, system: System) -> Audited:
     record = Record.loads(record_text, system)
     if record is None:
         return Audited(Verdict("", [_OTHER_RELEASE]))
-    lines = _compile_lines(record, system) + custom_lines.find(record, system)
-    problems = [*record.problems, *generators.that_die(record, lines, system)]
-    record = record._replace(problems=problems)
-    return Audited(judge(record, lines, system), record.strict, record.under_pip)
+    record = _with_built_targets(record, system)
+    custom = custom_lines.find(record, system)
+    builds = [[*lines, *custom] for lines in _compile_lines(record, system)] or [custom]
+    problems = [*record.problems, *generators.that_die(record, builds[0], system)]
+    if not builds[0]:
+        problems += _unlisted(record)
+    found = judge(record._replace(problems=problems), builds, system)
+    return Audited(found, record.strict, record.under_pip)
 
 
-def judge(record: Record, lines: Sequence[Line], system: System) -> Verdict:
-    """Also for foreseen lines, under a generator that lists none."""
+def judge(record: Record, builds: Sequence[Sequence[Line]], system: System) -> Verdict:
+    """``builds`` has the lines of each build type. They may be foreseen ones."""
     uses = record.gpus
     if system.env.is_under_run:  # which rewrites the custom commands, and judges them itself
-        lines, uses = [line for line in lines if not line.is_custom_command], []
-    lines = [_with_its_target(line, record) for line in lines]
-    judged = _by_rules(record, lines)
+        uses = []
+    each_type = [_with_targets(lines, record, system) for lines in builds]
+    lines = list(dict.fromkeys(itertools.chain.from_iterable(each_type)))
+    judged = _by_rules(record, lines, each_type)
     others = list(record.problems)
     for use in uses:
         others += _unjudged(use, lines, judged, record)
@@ -56,14 +63,23 @@ def judge(record: Record, lines: Sequence[Line], system: System) -> Verdict:
     return found._replace(notes=distinct(found.notes, record.said))
 
 
-def _compile_lines(record: Record, system: System) -> list[Line]:
+def _with_built_targets(record: Record, system: System) -> Record:
+    built = {name for name, target in record.targets.items() if target.is_built}
+    if any(each.type == "EXECUTABLE" and not each.is_built for each in record.targets.values()):
+        built = build_files.built_targets(record.binary_dir, built, system)
+    return record._replace(targets={n: each for n, each in record.targets.items() if n in built})
+
+
+def _compile_lines(record: Record, system: System) -> list[list[Line]]:
+    """For each build type. Lines that say the same in several of them are one and the same."""
     path = os.path.join(record.binary_dir, "compile_commands.json")
-    if not os.path.exists(path):  # CMake writes none if it compiles nothing itself
+    if not os.path.exists(path):
         return []
     with open(path, encoding="utf-8", errors="replace") as file:
         entries = json.load(file, strict=False)
     with_targets = config_files.reader(record.cxx.command if record.cxx else (), system)
-    lines = {}
+    first_of: dict[object, Line] = {}
+    by_type = defaultdict(list)
     for entry in entries:
         line = line_of(entry, functools.partial(system.read_beside, entry["directory"]))
         line = line._replace(target_flags=with_targets(line.target_flags))
@@ -71,9 +87,30 @@ def _compile_lines(record: Record, system: System) -> list[Line]:
             line = line._replace(language="Fortran")
         is_ours = "/archresolve-guard/" in line.source or "/cmake_pch." in line.source
         if line.language and line.target in record.targets and not is_ours:
-            readings = (hardware.read(line.flags) for hardware in kinds.HARDWARE)
-            lines[line.target, line.source, tuple(readings)] = line  # once for all build types
-    return list(lines.values())
+            readings = tuple(hardware.read(line.flags) for hardware in kinds.HARDWARE)
+            build_type = "".join(re.findall(r"-DCMAKE_INTDIR=\S+", line.flags))
+            by_type[build_type].append(
+                first_of.setdefault((line.target, line.source, readings), line)
+            )
+    return list(by_type.values())
+
+
+def _unlisted(record: Record) -> list[Problem]:
+    """Before 3.20, a project can keep CMake from listing its lines."""
+    listed = os.path.join(record.binary_dir, "compile_commands.json")
+    names = [name for name, target in record.targets.items() if target.type != "UTILITY"]
+    if not names or os.path.exists(listed):
+        return []
+    is_chosen = any(each.rules.is_chosen for each in record.expectations)
+    report = warning if is_chosen else note
+    cause = report("not-seen", "CMake has listed no compile lines", "use CMake 3.20 or newer")
+    return [Problem(cause, (), Effect.UNKNOWN, names)]
+
+
+def _with_targets(lines: Sequence[Line], record: Record, system: System) -> list[Line]:
+    if system.env.is_under_run:
+        lines = [line for line in lines if not line.is_custom_command]
+    return [_with_its_target(line, record) for line in lines]
 
 
 def _with_its_target(line: Line, record: Record) -> Line:
@@ -87,21 +124,28 @@ def _with_its_target(line: Line, record: Record) -> Line:
     )
 
 
-def _by_rules(record: Record, lines: Sequence[Line]) -> list[Judged]:
+def _by_rules(
+    record: Record, lines: Sequence[Line], each_type: Sequence[Sequence[Line]]
+) -> list[Judged]:
     """A custom command of no known target goes by the first rules for each kind of hardware."""
+    unknown = {line.target for line in lines}.difference(record.targets)
     judged: list[Judged] = []
     for rules, targets in record.expectations:
         names = set(targets)
-        its_lines = [line for line in lines if line.target in names]
         if all(earlier.rules.name != rules.name for earlier in judged):
-            its_lines += (line for line in lines if line.target not in record.targets)
-        problems = [_with_fix_in_reach(each, record) for each in rules.judge(its_lines)]
-        judged.append(Judged(rules, its_lines, problems))
+            names |= unknown
+        problems = []
+        for build in each_type:
+            for problem in rules.judge([line for line in build if line.target in names]):
+                problems.append(_with_fix_in_reach(problem, rules, record))
+        judged.append(Judged(rules, [line for line in lines if line.target in names], problems))
     return judged
 
 
-def _with_fix_in_reach(problem: Problem, record: Record) -> Problem:
-    if not all(line.is_custom_command for line in problem.lines):
+def _with_fix_in_reach(problem: Problem, rules: Rules, record: Record) -> Problem:
+    """Of a call's CPU flags, `run` replaces only `native`."""
+    is_changed_by_run = rules.name != kinds.CPU.NAME or problem.note.code == "choice-not-reached"
+    if not is_changed_by_run or not all(line.is_custom_command for line in problem.lines):
         return problem
     fix = f"{record.how_to_reach}; or use the project's own option"
     return problem._replace(note=problem.note._replace(fix=fix))
@@ -124,7 +168,8 @@ def _unjudged(
         )
     else:
         return []
-    fix = f"none needed, if it has no kernels; otherwise {record.how_to_reach}"
+    fix: str = "if it has no kernels, " + setting(use.vendor, "off")
+    fix += f"; otherwise {record.how_to_reach}"
     if own:
         fix = record.how_to_reach
     report = warning if use.is_chosen else note

@@ -16,11 +16,10 @@ from .outcome import Change, Expectation, GpuUse
 _FORMAT = 2
 
 
-class BuiltTarget(NamedTuple):
-    """One that is built by default."""
-
+class RecordedTarget(NamedTuple):
     type: str
     directory: str
+    is_built: bool  # by default, as far as the configure can tell
     linked_into: Sequence[str] = ()
     is_gated: bool = False
 
@@ -30,7 +29,7 @@ class Record(NamedTuple):
     problems: Sequence[Problem]
     changes: Sequence[Change]
     gpus: Sequence[GpuUse]
-    targets: Mapping[str, BuiltTarget]
+    targets: Mapping[str, RecordedTarget]
     cxx: Compiler | None  # it tells what a -march turns on
     binary_dir: str
     is_cross: bool
@@ -67,7 +66,7 @@ class Record(NamedTuple):
         data["problems"] = list(map(_problem_from_data, data["problems"]))
         data["changes"] = [Change(**change) for change in data["changes"]]
         data["gpus"] = [GpuUse(**use) for use in data["gpus"]]
-        data["targets"] = {name: BuiltTarget(**each) for name, each in data["targets"].items()}
+        data["targets"] = {name: RecordedTarget(**each) for name, each in data["targets"].items()}
         return cls(**data)
 
 

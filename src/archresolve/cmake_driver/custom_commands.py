@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..base.system import System
+from . import build_files
 from .audit_record import Record
 
-_NINJA_WORD = re.compile(r"(?:\$.|[^ $:])+")
-_NINJA_COMMAND = re.compile(r"^build (.*): CUSTOM_COMMAND.*\n  COMMAND = (.*)", re.M)
+_NINJA_COMMAND = re.compile(r"^  (?:COMMAND|PRE_LINK|POST_BUILD) = (.*)", re.M)
 _CHANGE_OF_FOLDER = re.compile(r"""(?:.*cmd(?:\.exe)? /C ")?cd (?:/[dD] )?"?(.*?)"?$""")
 
 
@@ -25,8 +25,8 @@ class Command(NamedTuple):
 
 def find(record: Record, wanted: re.Pattern[str], system: System) -> Iterator[Command]:
     """Those that match."""
-    if os.path.exists(os.path.join(record.binary_dir, "build.ninja")):
-        scripts = _of_ninja(record.binary_dir, wanted, system)
+    if ninja := build_files.for_ninja(record.binary_dir, system):
+        scripts = _of_ninja(ninja, wanted)
     else:
         scripts = _of_make(record, system)
     for script in filter(wanted.search, scripts):
@@ -46,39 +46,7 @@ def _of_make(record: Record, system: System) -> Iterator[str]:
                 yield recipe
 
 
-def _of_ninja(folder: str, wanted: re.Pattern[str], system: System) -> Iterator[str]:
-    text = _with_includes(folder, "build.ninja", system)
-    commands = [found for found in _NINJA_COMMAND.findall(text) if wanted.search(found[1])]
-    if not commands:
-        return
-    needed = _needed_by_default(text)
-    for outputs, script in commands:
-        if needed.intersection(_paths(outputs)):
-            yield _unescaped(script)
-
-
-def _with_includes(folder: str, name: str, system: System) -> str:
-    text = system.read_words(os.path.join(folder, name)) or ""
-    for included in re.findall(r"^include (.*)", text, re.M):
-        text += _with_includes(folder, _unescaped(included.strip()), system)
-    return text.replace("\r\n", "\n")
-
-
-def _needed_by_default(text: str) -> set[str]:
-    inputs_of = {}
-    for outputs, inputs in re.findall(r"^build ((?:\$.|[^$:\n])*): \S+(.*)", text, re.M):
-        inputs_of.update(dict.fromkeys(_paths(outputs), inputs))
-    needed, pending = {"all"}, ["all"]
-    while pending:
-        new = set(_paths(inputs_of.get(pending.pop(), ""))) - needed
-        needed |= new
-        pending += new
-    return needed
-
-
-def _paths(text: str) -> list[str]:
-    return [word for word in _NINJA_WORD.findall(text) if not word.startswith("|")]
-
-
-def _unescaped(text: str) -> str:
-    return re.sub(r"\$([$ :])", r"\1", text)
+def _of_ninja(text: str, wanted: re.Pattern[str]) -> Iterator[str]:
+    for found in _NINJA_COMMAND.finditer(text):
+        if wanted.search(found[1]) and build_files.is_in_needed_edge(text, found.start()):
+            yield build_files.unescaped(found[1])

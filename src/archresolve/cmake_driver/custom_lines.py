@@ -5,7 +5,7 @@ import re
 
 from ..base.system import System
 from ..flags import kinds
-from ..flags.line import Line, language_of
+from ..flags.line import BY_OPTION, Line, is_gpu_language, language_of
 from . import custom_commands, findcuda
 from .audit_record import Record
 from .custom_commands import Command
@@ -32,12 +32,15 @@ def _of_call(command: Command) -> list[Line]:
     arguments = re.split(_CALL, command.text, maxsplit=1)[1]
     if _WRITES_NO_CODE.search(f" {arguments}"):
         return []
+    stated = re.search(r"(?<!\S)(?:-x|--x)[= ]*(cu|hip)\b", arguments)
     lines = []
     for word in arguments.split():
         source = word.strip("\"'")
-        line = Line("", source, language_of(source), arguments, is_custom_command=True)
-        if line.has_kernels:
-            lines.append(line)
+        language = language_of(source)
+        if language and stated:
+            language = BY_OPTION[stated[1]]
+        if is_gpu_language(language):
+            lines.append(Line("", source, language, arguments, is_custom_command=True))
     return lines
 
 

@@ -11,7 +11,8 @@ from .records import CMakeTarget, Directory
 _NAME = re.compile(r"[\w.+-]+(?:::[\w.+-]+)*")
 
 _FOR_SOME_HARDWARE = re.compile(
-    r"(?i)avx|(?<![a-z])(s?sse\d|xop|fma|amx|vnni|neon|sve|haswell|skylake|sm_?\d\d|hopper|blackwell)"
+    r"(?i)avx|(?<![a-z])(s?sse|xop|fma|amx|vnni|neon|sve|haswell|skylake|sm_?\d+a?|hopper|blackwell)"
+    r"(?![a-z])"
 )
 
 

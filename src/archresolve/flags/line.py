@@ -57,7 +57,8 @@ def is_gpu_language(language: str) -> bool:
 
 def language_of(source: str) -> str:
     """By the file's ending. Empty for a header, and for a language that gets no flags."""
-    return _BY_ENDING.get(source.rpartition(".")[2], "")
+    _, dot, ending = source.rpartition(".")
+    return _BY_ENDING.get(ending, "") if dot else ""
 
 
 def target_names(lines: Iterable[Line]) -> str:

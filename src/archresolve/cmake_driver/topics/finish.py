@@ -12,7 +12,7 @@ from ...cpu.model import Compiler
 from ...resolver.decide import refuse_warnings
 from ...resolver.request import Request
 from .. import audit, called, config_files, findcuda, project_options, remembered, unedited
-from ..audit_record import BuiltTarget, Record
+from ..audit_record import Record, RecordedTarget
 from ..context import Context
 from ..exchange import Words
 from ..history import History
@@ -64,7 +64,7 @@ def answer(query: Query, system: System) -> Answered:
         for_audit = record.dumps()
     elif outcome.expectations or outcome.problems:
         lines = project.built_lines(project.compiled) + findcuda.lines(project)
-        foreseen = audit.judge(record, lines, system)
+        foreseen = audit.judge(record, [lines], system)
         if foreseen.text:
             outcome += Outcome([foreseen.text], [*foreseen.notes, _NO_AUDIT])
     notes = distinct(outcome.notes)
@@ -109,14 +109,17 @@ def _apply(project: Project, query: Query, request: Request, system: System) -> 
 def _record(
     project: Project, context: Context, request: Request, outcome: Outcome, cxx: Compiler | None
 ) -> Record:
-    built = [project.targets[name] for name in sorted(project.built)]
-    takers = takers_of_objects(built)
+    takers = takers_of_objects(project.targets[name] for name in sorted(project.built))
     targets = {}
-    for target in built:
+    for name, target in project.targets.items():
         if target.directory:
-            linked_into = takers.get(target.name, ()) if is_part_of_others(target) else ()
-            is_gated = bool(target.mirrors)
-            targets[target.name] = BuiltTarget(target.type, target.directory, linked_into, is_gated)
+            targets[name] = RecordedTarget(
+                target.type,
+                target.directory,
+                is_built=name in project.built,
+                linked_into=takers.get(name, ()) if is_part_of_others(target) else (),
+                is_gated=bool(target.mirrors),
+            )
     problems = []
     for problem in outcome.problems:  # JSON would lose the settings that a fix names
         cause = for_cmake_users(problem.note, under_pip=context.under_pip)

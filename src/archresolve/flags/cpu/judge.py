@@ -165,7 +165,10 @@ def _wholly_above(above: set[Line], lines: Sequence[Line]) -> set[str]:
         is_linked_by_nothing = line.is_object_library and not line.linked_into
         if not is_beside_host_code and not is_linked_by_nothing:
             counted.append(line)
-    return failing_units(counted or lines, above.__contains__)
+    # Code that is linked in does not excuse the sources of the library or program itself.
+    own = [line for line in counted if not line.linked_into]
+    fails = above.__contains__
+    return failing_units(counted or lines, fails) | failing_units(own, fails)
 
 
 def _cannot_run(lines: Sequence[Line], names: str, goal: CpuGoal, read_march: MarchReader) -> Note:
