@@ -32,13 +32,13 @@ def _of_call(command: Command) -> list[Line]:
     arguments = re.split(_CALL, command.text, maxsplit=1)[1]
     if _WRITES_NO_CODE.search(f" {arguments}"):
         return []
-    stated = re.search(r"(?<!\S)(?:-x|--x)[= ]*(cu|hip)\b", arguments)
+    stated = re.search(r"(?<!\S)(?:-x|--x)[= ]*(\S+)", arguments)
     lines = []
     for word in arguments.split():
         source = word.strip("\"'")
         language = language_of(source)
         if language and stated:
-            language = BY_OPTION[stated[1]]
+            language = BY_OPTION.get(stated[1], "")
         if is_gpu_language(language):
             lines.append(Line("", source, language, arguments, is_custom_command=True))
     return lines
