@@ -139,3 +139,18 @@ def test_a_torch_that_takes_one_digit_gets_ptx_for_a_later_card(tmp_path, toolki
     }
     built = Unedited(tmp_path, None, "CXX", "include(Caffe2/public/cuda.cmake)", files)
     assert f"sees [{seen}]" in built.apply("--gpu", "5090")
+
+
+@pytest.mark.slow
+def test_portable_keeps_to_what_paddle_knows_on_the_lines_too(tmp_path, toolkit):
+    toolkit("13.0")
+    body = """enable_language(CUDA)
+        set(CMAKE_CUDA_ARCHITECTURES OFF)
+        foreach(sm IN LISTS CUDA_ARCH_BIN)
+            string(APPEND CMAKE_CUDA_FLAGS " -gencode arch=compute_${sm},code=sm_${sm}")
+        endforeach()
+        add_library(a kernel.cu)"""
+    built = Unedited(tmp_path, None, "CXX", body, PADDLE, name="paddle")
+    built.apply("--cuda", "portable", "--strict")
+    assert built.cuda_targets() == {"sm_75", "sm_80", "sm_86", "sm_89", *tools.whole(90)}
+    assert "error" not in built.verdict()

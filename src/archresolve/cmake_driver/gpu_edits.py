@@ -39,7 +39,10 @@ class _Unit(NamedTuple):
 class GpuEditor:
     """After apply(), ``notes`` and ``uses_ours`` tell of the targets that are built by default."""
 
-    def __init__(self, project: Project, hardware: GpuHardware, rules: GpuRules) -> None:
+    def __init__(
+        self, project: Project, hardware: GpuHardware, rules: GpuRules, *, has_our_option: bool
+    ) -> None:
+        self._has_our_option = has_our_option
         self._project = project.assuming_unknown_conditions()
         self._views = [*project.in_each_config(), *self._project.in_each_config()]
         self._hardware, self._rules = hardware, rules
@@ -106,6 +109,7 @@ class GpuEditor:
             f"the flags of {target.name}",
             line,
             is_project_wide=self._hardware.read(line) == self._survey.common_list,
+            is_from_our_option=self._has_our_option,
             is_beside_others=self._survey.common_list is None,
             is_device_linked=bool(self._survey.separable),
         )

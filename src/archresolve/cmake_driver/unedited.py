@@ -151,7 +151,8 @@ def _external_projects(
     names = sorted(name for name in project.built if project.targets[name].is_external)
     if not names:
         return Outcome()
-    what = f"{some(names)} is an ExternalProject"
+    subject = some(names) if len(names) == 1 else f"each of {some(names)}"
+    what = f"{subject} is an ExternalProject"
     if system.env.is_under_run:
         message = f"{what}, which gets your choice as it compiles"
         fix = "build under the same `archresolve run` too"

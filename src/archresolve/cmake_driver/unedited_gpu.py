@@ -58,7 +58,8 @@ def apply(
     if lines and rules.knows_what_to_build and not is_users:
         code = cmake_code.with_default_list(hardware, context.source_dir, system)
         for_edits = rules.with_hidden_default(code)
-    editor = GpuEditor(project, hardware, for_edits)
+    has_our_option = hardware.NAME in history.options.ours
+    editor = GpuEditor(project, hardware, for_edits, has_our_option=has_our_option)
     editor.forget(unchosen, targets)
     before = project.assuming_unknown_conditions().built_lines(targets) + findcuda.lines(project)
     editor.apply(targets)

@@ -131,6 +131,7 @@ class Place(NamedTuple):
     line: str = ""  # all the flags of its compile line
     is_project_wide: bool = False  # any other list is there because its code needs it
     may_be_derived: bool = True  # the project has been shown our list
+    is_from_our_option: bool = False  # as much of our list as the project's own option could take
     is_beside_others: bool = False  # other parts of the project are known to have other lists
     is_device_linked: bool = False  # by a step that gets only CMake's list
 

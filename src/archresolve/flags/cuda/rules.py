@@ -57,6 +57,9 @@ def _rewrite(own: CudaOptions, goal: CudaGoal, toolkit: Toolkit, place: Place) -
         notes = _lost_suffixes(listed, goal, f"{listed} (from {place.name})")
         return Rewritten(goal.targets, notes=notes, is_ours=True)
     if place.is_project_wide and goal.choice is Choice.KEYWORD:
+        if place.is_from_our_option:
+            taken = [each for each in goal.targets if each.capability.number in listed.sms]
+            goal = goal._replace(targets=CudaTargets(taken) or goal.targets)
         return Rewritten(with_suffixes_of(listed, goal), is_ours=True)
     # A project may split the list that it was shown among its libraries.
     if goal.choice is not Choice.LIST and set(listed.sms) <= set(goal.targets.sms):
