@@ -53,7 +53,10 @@ def judge(record: Record, builds: Sequence[Sequence[Line]], system: System) -> V
     uses = record.gpus
     if system.env.is_under_run:  # which rewrites the custom commands, and judges them itself
         uses = []
-    each_type = [_with_targets(lines, record, system) for lines in builds]
+        builds = [[line for line in build if not line.is_custom_command] for build in builds]
+    each_type = []
+    for build in builds:
+        each_type.append([_with_its_target(line, record) for line in build])
     lines = list(dict.fromkeys(itertools.chain.from_iterable(each_type)))
     judged = _by_rules(record, lines, each_type)
     others = list(record.problems)
@@ -107,12 +110,6 @@ def _unlisted(record: Record) -> list[Problem]:
     return [Problem(cause, (), Effect.UNKNOWN, names)]
 
 
-def _with_targets(lines: Sequence[Line], record: Record, system: System) -> list[Line]:
-    if system.env.is_under_run:
-        lines = [line for line in lines if not line.is_custom_command]
-    return [_with_its_target(line, record) for line in lines]
-
-
 def _with_its_target(line: Line, record: Record) -> Line:
     target = record.targets.get(line.target)
     if target is None:
@@ -161,17 +158,16 @@ def _unjudged(
     if own:
         names = unit_names(own)
         message = f"a custom command compiles {hardware.TITLE}, which CMake's flags do not reach"
+        fix = record.how_to_reach
     elif use.is_expected:
         names = [f"its {hardware.TITLE} code"]
         message = (
             f"the project is set up for {hardware.TITLE}, but no line that was seen compiles any"
         )
+        fix = "if it has no kernels, " + setting(use.vendor, "off")
+        fix += f"; otherwise {record.how_to_reach}"
     else:
         return []
-    fix: str = "if it has no kernels, " + setting(use.vendor, "off")
-    fix += f"; otherwise {record.how_to_reach}"
-    if own:
-        fix = record.how_to_reach
     report = warning if use.is_chosen else note
     return [Problem(report("not-seen", message, fix).about(use.vendor), (), Effect.UNKNOWN, names)]
 

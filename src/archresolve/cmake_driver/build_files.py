@@ -4,9 +4,10 @@ import functools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection
 
 from ..base.system import System
+from .link_graph import reachable
 
 _EDGE = re.compile(r"^build ((?:\$.|[^$:\n])*): \S+(.*)", re.M)
 _MAKES_EDGE = re.compile(r"^\S*CMakeFiles/([^/]+)\.dir/all: \S*CMakeFiles/([^/]+)\.dir/all$", re.M)
@@ -21,7 +22,7 @@ def built_targets(folder: str, foreseen: Collection[str], system: System) -> set
     rules = system.read_words(os.path.join(folder, "CMakeFiles", "Makefile2")) or ""
     for target, needed in _MAKES_EDGE.findall(rules):
         needs[target].append(needed)
-    return _closure(foreseen, needs.__getitem__)
+    return reachable(foreseen, needs.__getitem__)
 
 
 @functools.cache
@@ -48,17 +49,7 @@ def _needed_by_default(ninja: str) -> set[str]:
     inputs_of = {}
     for outputs, inputs in _EDGE.findall(ninja):
         inputs_of.update(dict.fromkeys(_paths(outputs), inputs))
-    return _closure(["all"], lambda path: _paths(inputs_of.get(path, "")))
-
-
-def _closure(first: Iterable[str], needs: Callable[[str], Iterable[str]]) -> set[str]:
-    found = set(first)
-    pending = list(found)
-    while pending:
-        new = set(needs(pending.pop())) - found
-        found |= new
-        pending += new
-    return found
+    return reachable(["all"], lambda path: _paths(inputs_of.get(path, "")))
 
 
 def _paths(text: str) -> list[str]:

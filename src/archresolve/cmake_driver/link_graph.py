@@ -16,6 +16,16 @@ _FOR_SOME_HARDWARE = re.compile(
 )
 
 
+def reachable(first: Iterable[str], next_of: Callable[[str], Iterable[str]]) -> set[str]:
+    found = set(first)
+    pending = list(found)
+    while pending:
+        new = set(next_of(pending.pop())) - found
+        found |= new
+        pending += new
+    return found
+
+
 def built_by_default(
     targets: Mapping[str, CMakeTarget], directories: Mapping[str, Directory], context: genex.Context
 ) -> set[str]:
@@ -29,17 +39,13 @@ def built_by_default(
             path = directories[path].parent
         return path not in directories
 
-    own = (t for t in targets.values() if t.directory and t.type != "INTERFACE_LIBRARY")
-    pending = [target.name for target in own if is_in_all(target)]
-    built = set(pending)
-    while pending:
-        target = targets[pending.pop()]
+    def needed_by(name: str) -> list[str]:
+        target = targets[name]
         names = _NAME.findall(f"{target.links};{target.interface_links};{target.needs}")
-        names += target.objects
-        new = {name for name in names if name in targets} - built
-        built |= new
-        pending += new
-    return built
+        return [each for each in (*names, *target.objects) if each in targets]
+
+    own = (t for t in targets.values() if t.directory and t.type != "INTERFACE_LIBRARY")
+    return reachable((target.name for target in own if is_in_all(target)), needed_by)
 
 
 def users_finder(
@@ -57,11 +63,7 @@ def users_finder(
                 index[name].append(target.name)
 
     def users_of(library: str) -> set[str]:
-        carriers, pending = {library}, [library]
-        while pending:
-            new = set(passers_on[pending.pop()]) - carriers
-            carriers |= new
-            pending += new
+        carriers = reachable([library], passers_on.__getitem__)
         return {user for carrier in carriers for user in users[carrier]}
 
     return users_of

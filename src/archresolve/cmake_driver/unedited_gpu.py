@@ -61,17 +61,19 @@ def apply(
     has_our_option = hardware.NAME in history.options.ours
     editor = GpuEditor(project, hardware, for_edits, has_our_option=has_our_option)
     editor.forget(unchosen, targets)
-    before = project.assuming_unknown_conditions().built_lines(targets) + findcuda.lines(project)
+    # A project that is only planned for, in case of a custom command, has no line to compare.
+    compared = targets if lines else []
+    before = _foreseen(project, compared)
     editor.apply(targets)
     editor.notes += findcuda.mend_rejected(project, hardware, for_edits)
-    after = project.assuming_unknown_conditions().built_lines(targets) + findcuda.lines(project)
+    after = _foreseen(project, compared)
     if not editor.uses_ours:
         notes = [each for each in notes if each.code not in ABOUT_OUR_LIST]
     expectations = [Expectation(rules, sorted(names))]
     outcome = Outcome([], [*notes, *editor.notes], expectations, _fatal(notes, lines))
     outcome.changes = changes(hardware, before, after, given.replaced or "a default")
 
-    edited = project.built_lines(targets)
+    edited = project.built_lines(compared)
     if not env.is_under_run:  # which is yet to rewrite them
         edited += findcuda.lines(project)
     if review := rules.review(kinds.lines_for(hardware, edited)):
@@ -81,6 +83,10 @@ def apply(
         outcome.status.append(f"{hardware.TITLE} {review.built} ({why})")
         outcome.notes += review.notes
     return outcome
+
+
+def _foreseen(project: Project, targets: Sequence[CMakeTarget]) -> list[Line]:
+    return project.assuming_unknown_conditions().built_lines(targets) + findcuda.lines(project)
 
 
 def _fatal(notes: Sequence[Note], lines: Sequence[Line]) -> list[Problem]:

@@ -154,7 +154,7 @@ def _offer(
     if rules.is_chosen or not system.env.chosen(torch.VARIABLES.get(hardware.NAME, "")):
         offer = offer._replace(
             for_torch=torch.for_cmake(hardware.NAME, tried.plan),
-            for_old_torch=torch.up_to_hopper(tried.plan.cuda) if tried.plan.cuda else "",
+            for_old_torch=torch.for_old_cmake(tried.plan.cuda) if tried.plan.cuda else "",
         )
     if is_a_list or query.enabling:
         return offer

@@ -88,5 +88,13 @@ def as_cmake_list(cuda: CudaPlan) -> Options:
     return {"CMAKE_CUDA_ARCHITECTURES": cuda.targets.names}
 
 
+def first_fitting(needs_of: Mapping[str, str], cpu: CpuPlan) -> str:
+    """The first of a project's levels whose features the plan has. Empty if there is none."""
+    for name, needs in needs_of.items():
+        if cpu.feature_set.issuperset(needs.split()):
+            return name
+    return ""
+
+
 def on_or_off(is_on: bool) -> str:
     return "ON" if is_on else "OFF"

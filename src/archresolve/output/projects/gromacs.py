@@ -2,7 +2,7 @@
 
 from ...cpu.plan import CpuPlan
 from ...cuda.plan import CudaPlan
-from .entry import Entry, Options, Spelling
+from .entry import Entry, Options, Spelling, first_fitting
 
 # The first that the CPU has. ARM_SVE would also need the length of the target's vectors.
 _SIMD = {
@@ -27,8 +27,7 @@ def _cuda(cuda: CudaPlan) -> list[Spelling]:
 
 
 def _cpu(cpu: CpuPlan) -> Options:
-    fitting = (name for name, needs in _SIMD.items() if cpu.feature_set.issuperset(needs.split()))
-    return {"GMX_SIMD": next(fitting, "None")}
+    return {"GMX_SIMD": first_fitting(_SIMD, cpu) or "None"}
 
 
 ENTRY = Entry(

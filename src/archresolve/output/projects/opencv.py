@@ -2,7 +2,7 @@
 
 from ...cpu.plan import CpuPlan
 from ...cuda.plan import CudaPlan
-from .entry import Entry, Options
+from .entry import Entry, Options, first_fitting
 
 # The first that the CPU has. Each implies those after it.
 _BASELINES = {
@@ -23,10 +23,8 @@ def _cuda(cuda: CudaPlan) -> Options:
 
 
 def _cpu(cpu: CpuPlan) -> Options:
-    for name, needs in _BASELINES.items():
-        if cpu.feature_set.issuperset(needs.split()):
-            return {"CPU_BASELINE": name}
-    return {}
+    name = first_fitting(_BASELINES, cpu)
+    return {"CPU_BASELINE": name} if name else {}
 
 
 ENTRY = Entry(

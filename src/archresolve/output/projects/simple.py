@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from ...cpu.plan import CpuPlan
 from ...cpu.x86 import X86_64
 from ...cuda.plan import CudaPlan
-from ...cuda.targets import Capability, CudaTarget, CudaTargets, Suffix
-from .entry import Entry, Options, Spelling, as_cmake_list, on_or_off, plain_numbers
-from .torch import spell
+from ...cuda.targets import CudaTarget, Suffix
+from .entry import Entry, Options, Spelling, as_cmake_list, first_fitting, on_or_off, plain_numbers
+from .torch import up_to_hopper
 
-_HOPPER = Capability(9, 0)
 # The first that the CPU has.
 _OPENBLAS_TARGETS = {
     "SKYLAKEX": "avx512f avx512bw avx512cd avx512dq avx512vl",
@@ -39,13 +38,8 @@ def _cutlass(cuda: CudaPlan) -> Options:
 
 def _ctranslate2(cuda: CudaPlan) -> Options:
     """FindCUDA parses the list, and takes no suffix and nothing after 9.x, which get PTX."""
-    targets = CudaTargets.merged(
-        target._replace(suffix=Suffix.PLAIN)
-        if target.capability <= _HOPPER
-        else CudaTarget(_HOPPER)
-        for target in cuda.targets
-    )
-    return {"CUDA_ARCH_LIST": ";".join(map(spell, targets))}
+    plain = (target._replace(suffix=Suffix.PLAIN) for target in cuda.targets)
+    return {"CUDA_ARCH_LIST": up_to_hopper(plain)}
 
 
 def _lammps(cuda: CudaPlan) -> Options:
@@ -56,10 +50,8 @@ def _lammps(cuda: CudaPlan) -> Options:
 
 
 def _openblas(cpu: CpuPlan) -> Options:
-    for name, needs in _OPENBLAS_TARGETS.items():
-        if cpu.feature_set.issuperset(needs.split()):
-            return {"TARGET": name}
-    return {}
+    name = first_fitting(_OPENBLAS_TARGETS, cpu)
+    return {"TARGET": name} if name else {}
 
 
 def _paddle_cuda(cuda: CudaPlan) -> list[Spelling]:

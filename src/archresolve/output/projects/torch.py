@@ -1,5 +1,7 @@
 """The targets as torch takes them."""
 
+from collections.abc import Iterable
+
 from ...base.notes import Note, note, some, warning
 from ...cuda.limits import best_for
 from ...cuda.plan import CudaPlan
@@ -30,12 +32,16 @@ def arch_list(cuda: CudaPlan, torch: Torch | None = None) -> str:
     return ";".join(map(spell, CudaTargets.merged(filter(None, nearest))))
 
 
-def up_to_hopper(cuda: CudaPlan) -> str:
+def for_old_cmake(cuda: CudaPlan) -> str:
+    return up_to_hopper(_wanted(cuda))
+
+
+def up_to_hopper(targets: Iterable[CudaTarget]) -> str:
     """For a copy of FindCUDA that takes one digit before the dot. Later cards get PTX."""
-    targets = []
-    for target in _wanted(cuda):
-        targets.append(target if target.capability <= _HOPPER else CudaTarget(_HOPPER))
-    return ";".join(map(spell, CudaTargets.merged(targets)))
+    capped = []
+    for target in targets:
+        capped.append(target if target.capability <= _HOPPER else CudaTarget(_HOPPER))
+    return ";".join(map(spell, CudaTargets.merged(capped)))
 
 
 def notes_on_list(cuda: CudaPlan, torch: Torch | None) -> list[Note]:
