@@ -58,8 +58,8 @@ if(EXISTS "${CMAKE_SOURCE_DIR}/CMakeLists.txt" AND COMMAND _archresolve_warn)
         _ArchResolve_code MATCHES "${_ArchResolve_set}_BEFORE "
         AND _ArchResolve_code MATCHES "${_ArchResolve_set} "
     )
-        if(_ArchResolve_REQUEST MATCHES "strict=")
-            set_property(GLOBAL PROPERTY _ArchResolve_STRICT TRUE)
+        if(_ArchResolve_REQUEST MATCHES "[.]strict=([^,]*)")
+            set_property(GLOBAL PROPERTY _ArchResolve_STRICT "${CMAKE_MATCH_1}")
         endif()
         _archresolve_warn(
             shut-out

@@ -246,7 +246,7 @@ def test_an_external_project_cannot_be_told(tmp_path, cmake):
     assert "Linking CXX static library liba.a" in follow_the_fix(said)
 
 
-def test_a_project_that_shuts_us_out_is_told_of_and_run_reaches_it(tmp_path):
+def test_a_project_that_shuts_us_out_is_told_of_and_run_reaches_it(tmp_path, monkeypatch):
     built = Unedited(tmp_path, None, "CXX", "add_library(a v2.cpp)", {"own.cmake": ""})
     own = "set(CMAKE_PROJECT_INCLUDE{} ${{CMAKE_SOURCE_DIR}}/own.cmake)\n"
     top = built.source / "CMakeLists.txt"
@@ -256,6 +256,8 @@ def test_a_project_that_shuts_us_out_is_told_of_and_run_reaches_it(tmp_path):
     top.write_text(top.read_text().replace("project(", own.format("_BEFORE") + "project("))
     assert "[shut-out]" in built.apply(*V2)
     tools.archresolve("run", *V2, "--", built.cmake, "--build", built.build_dir)
+    monkeypatch.setenv("ARCHRESOLVE_STRICT", "0")
+    assert "[shut-out]" in built.apply(*V2)
     assert "[shut-out]" in built.apply(*V2, "--strict", fails=True)
 
 
