@@ -186,6 +186,14 @@ def test_a_custom_command_that_nothing_announced_cannot_be_told(tmp_path, gpus, 
     assert verdict(built, "--strict").startswith("archresolve: cannot tell what kernel.cu will run")
 
 
+def test_a_custom_command_for_a_vendor_that_could_not_be_planned_cannot_be_told(tmp_path):
+    body = """add_library(a any.cpp)
+        add_custom_target(k ALL COMMAND hipcc --offload-arch=gfx906 -c k.hip)"""
+    built = Unedited(tmp_path, None, "CXX", body)
+    said = verdict(built, "--gpu", "MI100", after=["-DARCHRESOLVE_HIP_SUPPORTED=gfx90a"])
+    assert said.startswith("archresolve: cannot tell what k.hip will run on\n")
+
+
 def test_a_project_that_found_nvcc_and_shows_no_line_cannot_be_told(tmp_path, toolkit):
     toolkit()
     built = Unedited(tmp_path, None, "CXX", "find_program(NVCC nvcc)\nadd_library(a any.cpp)")

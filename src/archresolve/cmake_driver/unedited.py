@@ -52,7 +52,11 @@ def apply(
         project.spares_target_options = cmake_code.writes_out_options(context.source_dir, system)
 
     outcome = Outcome(notes=_general_notes(tried, context, parts))
-    outcome.gpus = [use for use in uses if use.vendor not in tried.failures]
+    for use in uses:
+        # A vendor's failure is said only where it has lines. A custom command may yet have some.
+        has_lines = kinds.lines_for(kinds.named(use.vendor), lines)
+        if use.vendor not in tried.failures or not has_lines:
+            outcome.gpus.append(use)
     for hardware in kinds.GPUS:
         if hardware.NAME in parts:
             outcome += unedited_gpu.apply(hardware, project, lines, context, history, tried, system)
